@@ -1,0 +1,141 @@
+# Builds the engine. Every output goes to build/<variant>/.
+#
+#   make native | asan | tsan | fast       liblarder.so: -O1, with sanitizers, or -O3
+#   make test [T=arena] [VARIANT=asan]     run tests/engine/<T>_test.c, or all of them
+#   make fuzz [T=csv] [ARGS=-runs=1000]    run tests/fuzz/<T>.c under libFuzzer, or all of them
+#   make threads | single [QUICK=1]        engine.js and engine.wasm; QUICK links in seconds
+#   PARTIAL=1                              link even though some functions are undefined
+
+VARIANT ?= native
+TOOLS := $(shell ./toolchain.sh folder)
+SRC := $(TOOLS)/src
+BUILD := ../build
+OUT := $(BUILD)/$(VARIANT)
+
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+# Checkouts share compiled objects.
+CCACHE := $(shell command -v ccache)
+export CCACHE_BASEDIR := $(abspath ..)
+export CCACHE_NOHASHDIR := 1
+
+SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=undefined -fno-omit-frame-pointer
+FLAGS_native := -O1 -g
+FLAGS_asan := -O1 -g $(SANITIZE)
+FLAGS_tsan := -O1 -g -fsanitize=thread
+FLAGS_fuzz := -O1 -g $(SANITIZE) -fsanitize=fuzzer-no-link
+FLAGS_fast := -O3 -g
+FLAGS_threads := -O3 -msimd128 -pthread
+FLAGS_single := -O3 -msimd128
+FLAGS := $(FLAGS_$(VARIANT)) -ffp-contract=off
+
+ifneq ($(filter threads single,$(VARIANT)),)
+  COMPILER := $(TOOLS)/bin/emcc
+  COMPILE := EM_COMPILER_WRAPPER=$(CCACHE) $(COMPILER)
+  OTHER_HOST := engine/entry/native%
+else
+  COMPILE := $(CCACHE) clang
+  FLAGS += -fPIC -pthread $(if $(filter x86_64,$(shell uname -m)),-msse4.2)
+  OTHER_HOST := engine/entry/wasm%
+endif
+
+LIBRARIES := $(addprefix $(SRC)/,libcsv cjson lz4 pcre2)
+PCRE2_PARTS := auto_possess chartables compile context error extuni find_bracket jit_compile match \
+  match_data newline ord2utf pattern_info script_run string_utils study substitute substring tables \
+  ucd valid_utf xclass
+LIBRARY_SOURCES := libcsv/libcsv.c cjson/cJSON.c lz4/lib/lz4.c lz4/lib/xxhash.c \
+  $(PCRE2_PARTS:%=pcre2/src/pcre2_%.c)
+LIBRARY_FLAGS := -DPCRE2_CODE_UNIT_WIDTH=8 -DPCRE2_STATIC \
+  $(addprefix -isystem $(SRC)/,libcsv cjson lz4/lib pcre2/src)
+
+OWN_FLAGS := -Wall -Wextra -Werror=implicit-function-declaration -D_GNU_SOURCE \
+  -DLARDER_THREADS=$(if $(filter single,$(VARIANT)),0,1) \
+  -Iengine -I../datasets -I../tests/engine -I$(BUILD)/generated $(LIBRARY_FLAGS)
+
+# Sources are named from the project's root.
+sources = $(patsubst ../%,%,$(wildcard $(addprefix ../,$1)))
+objects = $(patsubst %,$(OUT)/obj/%.o,$1)
+
+ENGINE_SOURCES := $(filter-out wasm/$(OTHER_HOST),$(call sources,wasm/engine/*/*.c datasets/*.c))
+OBJECTS := $(call objects,$(ENGINE_SOURCES)) $(LIBRARY_SOURCES:%=$(OUT)/lib/%.o)
+SUPPORT := $(call objects,$(call sources,tests/engine/support/*.c))
+TABLES := $(patsubst ../datasets/%.csv,$(BUILD)/generated/%.inc,$(wildcard ../datasets/*.csv))
+TESTS := $(or $(T),$(patsubst tests/engine/%_test.c,%,$(call sources,tests/engine/*_test.c)))
+FUZZERS := $(or $(T),$(patsubst tests/fuzz/%.c,%,$(call sources,tests/fuzz/*.c)))
+
+.PHONY: native asan tsan fast threads single test fuzz run-fuzzers flags always
+
+native asan tsan fast:
+	@$(MAKE) VARIANT=$@ $(BUILD)/$@/liblarder.so
+threads single:
+	@$(MAKE) VARIANT=$@ $(BUILD)/$@/engine.js
+
+test: $(TESTS:%=$(OUT)/tests/%_test)
+	@cd $(OUT)/tests && for name in $(TESTS); do echo "test $$name"; ./$${name}_test $(ARGS) || exit; done
+
+fuzz:
+	@$(MAKE) VARIANT=fuzz run-fuzzers
+run-fuzzers: ARGS ?= -seed=1 -runs=20000 -max_total_time=20
+run-fuzzers: $(FUZZERS:%=$(OUT)/fuzzers/%)
+	@for name in $(FUZZERS); do echo "fuzz $$name"; mkdir -p $(OUT)/corpus/$$name; \
+	  $(OUT)/fuzzers/$$name -artifact_prefix=$(OUT)/ -verbosity=0 $(ARGS) $(OUT)/corpus/$$name \
+	    $$(ls -d ../tests/fuzz/seeds/$$name 2>/dev/null) || exit; done
+
+# For the linters.
+flags: | $(LIBRARIES) $(TABLES)
+	@echo -std=gnu11 $(OWN_FLAGS)
+
+$(LIBRARIES):
+	@./toolchain.sh library $(@F)
+$(TOOLS)/bin/emcc:
+	@./toolchain.sh emscripten
+
+$(BUILD)/generated/%.inc: ../datasets/%.csv
+	@mkdir -p $(@D)
+	@od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' >$@
+
+$(OUT)/obj/%.c.o: ../%.c | $(LIBRARIES) $(TABLES) $(COMPILER)
+	@mkdir -p $(@D)
+	@$(COMPILE) -std=gnu11 $(FLAGS) $(OWN_FLAGS) -MMD -MP -c $< -o $@
+
+$(OUT)/lib/%.c.o: | $(LIBRARIES) $(COMPILER)
+	@mkdir -p $(@D)
+	@$(COMPILE) $(FLAGS) $(LIBRARY_FLAGS) -w -DHAVE_CONFIG_H -DHAVE_MEMMOVE -DSUPPORT_UNICODE \
+	  $(if $(filter pcre2/%,$*),-Os) -c $(SRC)/$*.c -o $@
+
+# Changes when a source is added or removed, or a link option changes, and so forces a new link.
+LINK_INPUTS := $(ENGINE_SOURCES) QUICK=$(QUICK) PARTIAL=$(PARTIAL)
+$(OUT)/link-inputs: always
+	@mkdir -p $(@D)
+	@echo $(LINK_INPUTS) | cmp -s - $@ || echo $(LINK_INPUTS) >$@
+
+LINK := clang $(FLAGS) $(if $(shell command -v ld.lld),-fuse-ld=lld)
+LINK_PROGRAM := $(LINK) $(if $(PARTIAL),-no-pie -Xlinker --unresolved-symbols=ignore-all)
+
+$(OUT)/liblarder.a: $(OBJECTS) $(OUT)/link-inputs
+	@rm -f $@
+	@ar qcs $@ $(OBJECTS)
+
+$(OUT)/liblarder.so: $(OBJECTS) $(OUT)/link-inputs
+	@$(LINK) -shared -Wl,-Bsymbolic $(OBJECTS) -lm -o $@ \
+	  $(if $(PARTIAL)$(filter asan tsan,$(VARIANT)),,-Wl,--no-undefined)
+ifdef PARTIAL
+	@nm -Du $@ | awk '$$1 == "U" && $$2 !~ /@|^__/ { print "void " $$2 \
+	  "(void) { dprintf(2, \"not written yet: " $$2 "\\n\"); abort(); }" }' >$(OUT)/undefined.c
+	@$(LINK) -w -shared -Wl,-Bsymbolic $(OBJECTS) $(OUT)/undefined.c -lm -o $@
+endif
+
+$(OUT)/tests/%: $(OUT)/obj/tests/engine/%.c.o $(SUPPORT) $(OUT)/liblarder.a
+	@mkdir -p $(@D)
+	@$(LINK_PROGRAM) $^ -lm -o $@
+
+$(OUT)/fuzzers/%: $(OUT)/obj/tests/fuzz/%.c.o $(SUPPORT) $(OUT)/liblarder.a
+	@mkdir -p $(@D)
+	@$(LINK_PROGRAM) -fsanitize=fuzzer $^ -lm -o $@
+
+$(OUT)/engine.js: $(OBJECTS) $(OUT)/link-inputs
+	@$(COMPILER) $(FLAGS) $(if $(QUICK),-O1 -g2) $(OBJECTS) --no-entry -o $@
+
+-include $(wildcard $(OUT)/obj/*/*.d $(OUT)/obj/*/*/*.d $(OUT)/obj/*/*/*/*.d)
