@@ -1,0 +1,8 @@
+// Types to and from the JSON of PySpark's DataType.jsonValue().
+#pragma once
+
+#include "base/json.h"
+#include "column/type.h"
+
+cJSON *type_to_json(const Type *type);
+MUST_USE bool type_from_json(Arena *arena, const cJSON *json, const Type **out, Error *error);

@@ -1,0 +1,19 @@
+// Turns an optimized plan into Spark's physical plan.
+#pragma once
+
+#include "physical/physical.h"
+
+// The plan that explain() shows before anything runs. When it is adaptive, its root is a
+// PHYSICAL_ADAPTIVE whose child has its exchanges but no codegen ids and no reuse marks.
+MUST_USE bool plan_physical(const Context *context, const Plan *optimized, const Physical **out,
+                            Error *error);
+
+// The steps that adaptive execution repeats as it goes.
+
+// Adds the exchanges and sorts that are missing. Query stages are leaves that offer the
+// partitioning of what they hold.
+const Physical *physical_ensure_requirements(const Context *context, const Physical *root);
+// Numbers the codegen runs from *next_id on, without entering query stages.
+const Physical *physical_assign_codegen(Arena *arena, const Physical *root, int *next_id);
+// Whether two subtrees give the same rows, column ids aside, so that one exchange serves both.
+bool physical_same_result(const Physical *a, const Physical *b);

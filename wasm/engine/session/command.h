@@ -1,0 +1,60 @@
+// What a command's handler works with. The *_commands.c files each export a table of handlers.
+#pragma once
+
+#include "analyzer/analyzer.h"
+#include "base/json.h"
+#include "physical/explain.h"
+#include "scheduler/query.h"
+
+typedef struct Session Session;
+typedef struct Frame Frame;
+
+typedef struct {
+  Session *session;
+  const cJSON *request;  // gone when the command ends: copy any text that a plan keeps
+  Str payload;
+  cJSON *reply;
+  Buffer *reply_payload;
+
+  Context context;  // its arena ends with the command, unless a frame made here keeps it
+  Catalog catalog;
+  Scheduler *scheduler;
+  const char *cwd;
+  const char *file;
+  int line;
+} Command;
+
+typedef struct {
+  const char *op;
+  bool (*run)(Command *command, Error *error);
+} CommandEntry;
+
+// Each ends with an entry whose `op` is NULL.
+extern const CommandEntry frame_commands[], csv_commands[], cache_commands[], catalog_commands[],
+    context_commands[], sql_commands[];
+
+// Looks up a handle. The frame's plans stay alive as long as the command's arena.
+MUST_USE bool command_frame(Command *command, int handle, Frame **out, Error *error);
+// The same, for the request's `frame`.
+MUST_USE bool command_subject(Command *command, Frame **out, Error *error);
+const Plan *frame_plan(const Frame *frame);  // analyzed
+
+// Analyzes a plan built in the command's arena, and replies with its new handle and schema.
+MUST_USE bool command_reply_frame(Command *command, const Plan *parsed, Error *error);
+
+// A frame plans once: its first use fixes the caches that it reads, and it keeps its shuffles.
+MUST_USE bool frame_query(Command *command, Frame *frame, Query **out, Error *error);
+MUST_USE bool frame_plans(Command *command, Frame *frame, QueryPlans *out, Error *error);
+// Analyzes, substitutes caches, optimizes and plans afresh, as count() and show() do.
+MUST_USE bool command_query(Command *command, const Plan *parsed, Query **out, Error *error);
+
+// Jobs run between these two. `name` is what Spark calls the action, such as "collect". `query` may
+// be NULL for jobs without a plan. The end returns `ok`.
+void action_begin(Command *command, const char *name);
+bool action_end(Command *command, const Query *query, bool ok);
+// query_collect as one action, into the command's arena.
+MUST_USE bool action_collect(Command *command, const char *name, Query *query, Table *out,
+                             Error *error);
+
+// Reloads the caches that read anything under this absolute path, as Spark does after a write.
+MUST_USE bool command_refresh_path(Command *command, const char *path, Error *error);

@@ -1,0 +1,40 @@
+// The one SQL parser: statements, expressions, types and dotted names. Results are unresolved.
+#pragma once
+
+#include "plan/plan.h"
+
+typedef enum {
+  STATEMENT_QUERY,    // `query`
+  STATEMENT_EXPLAIN,  // `query`, `value` (the mode, as DataFrame.explain names it)
+  STATEMENT_CACHE,    // `name`, `lazy`, `value` (the storage level or NULL), optional `query`
+  STATEMENT_UNCACHE,  // `name`, `if_exists`
+  STATEMENT_CLEAR_CACHE,
+  STATEMENT_REFRESH_TABLE,  // `name`
+  STATEMENT_REFRESH_PATH,   // `name`
+  STATEMENT_CREATE_VIEW,    // `name`, `query`, `replace`, `global`
+  STATEMENT_DROP_VIEW,      // `name`, `if_exists`
+  STATEMENT_SHOW_TABLES,
+  STATEMENT_SHOW_VIEWS,
+  STATEMENT_DESCRIBE,  // `name` or `query`
+  STATEMENT_SET,       // `name`, and `value` unless it only asks
+} StatementKind;
+
+typedef struct {
+  StatementKind kind;
+  const Plan *query;
+  const char *name;  // the parts of a view's name are joined by "."
+  const char *value;
+  bool lazy, if_exists, replace, global;
+} Statement;
+
+// `parameters` fill ":name" markers when they are aliases, and "?" markers otherwise.
+MUST_USE bool sql_parse_statement(const Context *context, const char *text, ExprList parameters,
+                                  Statement *out, Error *error);
+// One expression with an optional alias, as F.expr and selectExpr take it.
+MUST_USE bool sql_parse_expr(const Context *context, const char *text, const Expr **out,
+                             Error *error);
+MUST_USE bool sql_parse_type(Arena *arena, const char *text, const Type **out, Error *error);
+// "a INT, b STRING", or any single type.
+MUST_USE bool sql_parse_schema(Arena *arena, const char *text, const Type **out, Error *error);
+// What F.col takes: an EXPR_NAME or EXPR_STAR, with dots and backquotes understood.
+MUST_USE bool sql_parse_column_name(Arena *arena, const char *text, const Expr **out, Error *error);
