@@ -7,6 +7,8 @@
 const Function *function_find(const char *name);
 // Every name that function_find knows.
 NameList function_names(Arena *arena);
+// Whether real Spark has a built-in function of this name, of any kind.
+bool function_exists_in_spark(const char *name);
 
 // Binds a call of a scalar function whose args are resolved. The canonical names that other
 // folders rely on: and or not = <=> < <= > >= + - * / % negative isnull isnotnull isnan coalesce if
@@ -19,6 +21,12 @@ MUST_USE bool function_call(const Context *context, const char *name, ExprList a
 const Expr *function_must_call(const Context *context, const char *name, ExprList args);
 // The parts joined by a left-nested AND, or NULL for none.
 const Expr *function_conjunction(const Context *context, ExprList parts);
+
+// What Spark's optimizer first turns a call such as nvl, between or left into, itself free of such
+// calls at its root; any other expression is returned as it is.
+const Expr *function_replacement(const Context *context, const Expr *expr);
+// The expression with its own nullability worked out again, after that of its operands has changed.
+const Expr *function_update_nullable(const Context *context, const Expr *expr);
 
 // Checks that an EXPR_CAST of a resolved operand is allowed, and sets its mode and nullability.
 MUST_USE bool cast_bind(const Context *context, const Expr *cast, const Expr **out, Error *error);
