@@ -44,8 +44,15 @@ typedef enum {
 
   // These occur only before analysis.
   PLAN_TABLE,    // `name`
-  PLAN_PIVOT,    // `keys`, `exprs` (aggregates), `condition` (the pivot column), `order` (values)
-  PLAN_UNPIVOT,  // `keys` (ids), `exprs` (values), `names` (of the variable and value columns)
+  PLAN_PIVOT,    // `keys`, `exprs` (aggregates), `condition` (the pivot column), `order` (values);
+                 // with `all`, the keys are all the columns that it does not otherwise use
+  PLAN_UNPIVOT,  // `keys` (ids), `exprs` (values), `names` (of the variable and value columns);
+                 // with no values, all but the ids; with `all`, the ids are all but the values
+  PLAN_WITH,     // children: a PLAN_ALIAS for each common table expression, then the query
+  PLAN_HAVING,   // `condition`, over a PLAN_AGGREGATE
+  PLAN_VALUES,   // `exprs` holds one row of `count` values after another
+  PLAN_RENAME,   // `names`: new names for the child's columns
+  PLAN_CALL,     // `exprs` (the call of a table function such as range)
 } PlanKind;
 
 typedef enum {
@@ -93,10 +100,14 @@ typedef struct CachedData {
   Statistics statistics;     // the plan's estimate until it is built, then the real figures
 } CachedData;
 
+// In SQL text, a limit or offset has its count in `condition` until it is analyzed, and a LATERAL
+// VIEW is a PLAN_GENERATE with its `name` and the `names` of its columns.
 struct Plan {
   PlanKind kind;
   bool resolved;  // set by the analyzer; `output` is valid only then
   int depth;      // set by plan_new
+  int frame;      // set by the analyzer on the root of a frame's plan, for telling self-joins apart
+  int line, position;  // in SQL text, for errors; line 0 when there is none
   PlanList children;
   ExprList output;  // EXPR_COLUMNs
   ExprList hidden;  // columns that can be named but that * leaves out, as after a USING join
