@@ -1,9 +1,10 @@
-# Builds the engine. Every output goes to build/<variant>/.
+# Builds the engine. Every output goes under build/.
 #
 #   make native | asan | tsan | fast       liblarder.so: -O1, with sanitizers, or -O3
 #   make test [T=arena] [VARIANT=asan]     run tests/engine/<T>_test.c, or all of them
 #   make fuzz [T=csv] [ARGS=-runs=1000]    run tests/fuzz/<T>.c under libFuzzer, or all of them
-#   make threads | single [QUICK=1]        engine.js and engine.wasm; QUICK links in seconds
+#   make threads | single [QUICK=1]        the engine in build/runtime/; QUICK links in seconds
+#   make python                            build/runtime/python.zip
 #   PARTIAL=1                              link even though some functions are undefined
 
 VARIANT ?= native
@@ -11,6 +12,7 @@ TOOLS := $(shell ./toolchain.sh folder)
 SRC := $(TOOLS)/src
 BUILD := ../build
 OUT := $(BUILD)/$(VARIANT)
+RUNTIME := $(BUILD)/runtime
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DELETE_ON_ERROR:
@@ -41,7 +43,7 @@ else
   OTHER_HOST := engine/entry/wasm%
 endif
 
-LIBRARIES := $(addprefix $(SRC)/,libcsv cjson lz4 pcre2)
+LIBRARIES := $(addprefix $(SRC)/,libcsv cjson lz4 pcre2 fast-float dragonbox)
 PCRE2_PARTS := auto_possess chartables compile context error extuni find_bracket jit_compile match \
   match_data newline ord2utf pattern_info script_run string_utils study substitute substring tables \
   ucd valid_utf xclass
@@ -58,19 +60,20 @@ OWN_FLAGS := -Wall -Wextra -Werror=implicit-function-declaration -D_GNU_SOURCE \
 sources = $(patsubst ../%,%,$(wildcard $(addprefix ../,$1)))
 objects = $(patsubst %,$(OUT)/obj/%.o,$1)
 
-ENGINE_SOURCES := $(filter-out wasm/$(OTHER_HOST),$(call sources,wasm/engine/*/*.c datasets/*.c))
+ENGINE_SOURCES := $(filter-out wasm/$(OTHER_HOST),$(call sources,wasm/engine/*/*.c wasm/engine/*/*.cc datasets/*.c))
 OBJECTS := $(call objects,$(ENGINE_SOURCES)) $(LIBRARY_SOURCES:%=$(OUT)/lib/%.o)
 SUPPORT := $(call objects,$(call sources,tests/engine/support/*.c))
 TABLES := $(patsubst ../datasets/%.csv,$(BUILD)/generated/%.inc,$(wildcard ../datasets/*.csv))
 TESTS := $(or $(T),$(patsubst tests/engine/%_test.c,%,$(call sources,tests/engine/*_test.c)))
 FUZZERS := $(or $(T),$(patsubst tests/fuzz/%.c,%,$(call sources,tests/fuzz/*.c)))
 
-.PHONY: native asan tsan fast threads single test fuzz run-fuzzers flags always
+.PHONY: native asan tsan fast threads single python test fuzz run-fuzzers flags always
 
 native asan tsan fast:
 	@$(MAKE) VARIANT=$@ $(BUILD)/$@/liblarder.so
 threads single:
-	@$(MAKE) VARIANT=$@ $(BUILD)/$@/engine.js
+	@$(MAKE) VARIANT=$@ $(RUNTIME)/engine-$@.cjs
+python: $(RUNTIME)/python.zip
 
 test: $(TESTS:%=$(OUT)/tests/%_test)
 	@cd $(OUT)/tests && for name in $(TESTS); do echo "test $$name"; ./$${name}_test $(ARGS) || exit; done
@@ -99,6 +102,12 @@ $(BUILD)/generated/%.inc: ../datasets/%.csv
 $(OUT)/obj/%.c.o: ../%.c | $(LIBRARIES) $(TABLES) $(COMPILER)
 	@mkdir -p $(@D)
 	@$(COMPILE) -std=gnu11 $(FLAGS) $(OWN_FLAGS) -MMD -MP -c $< -o $@
+
+# Shims over header-only C++ libraries. They must not need the C++ runtime.
+$(OUT)/obj/%.cc.o: ../%.cc | $(LIBRARIES) $(COMPILER)
+	@mkdir -p $(@D)
+	@$(COMPILE) -std=c++17 -fno-exceptions -fno-rtti $(FLAGS) $(OWN_FLAGS) -MMD -MP -c $< -o $@ \
+	  $(addprefix -isystem ,$(wildcard $(SRC)/*/include $(SRC)/dragonbox/include/dragonbox-*))
 
 $(OUT)/lib/%.c.o: | $(LIBRARIES) $(COMPILER)
 	@mkdir -p $(@D)
@@ -135,7 +144,25 @@ $(OUT)/fuzzers/%: $(OUT)/obj/tests/fuzz/%.c.o $(SUPPORT) $(OUT)/liblarder.a
 	@mkdir -p $(@D)
 	@$(LINK_PROGRAM) -fsanitize=fuzzer $^ -lm -o $@
 
-$(OUT)/engine.js: $(OBJECTS) $(OUT)/link-inputs
-	@$(COMPILER) $(FLAGS) $(if $(QUICK),-O1 -g2) $(OBJECTS) --no-entry -o $@
+EXPORTS := _malloc,_free,_larder_open,_larder_dataset_size,_larder_dataset_read
+WASM_LINK := --no-entry --js-library host/imports.js -sEXPORTED_FUNCTIONS=$(EXPORTS) \
+  -sMODULARIZE -sEXPORT_NAME=createEngine -sENVIRONMENT=worker,node -sDYNAMIC_EXECUTION=0 \
+  -sINCOMING_MODULE_JS_API=wasmBinary,wasmMemory,mainScriptUrlOrBlob -sFILESYSTEM=0 \
+  -sIMPORTED_MEMORY -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=16MB -sMAXIMUM_MEMORY=4GB \
+  -sMEMORY_GROWTH_GEOMETRIC_CAP=16MB -sSTACK_SIZE=4MB -Wno-pthreads-mem-growth
+WASM_LINK_threads := -sDEFAULT_PTHREAD_STACK_SIZE=2MB '-sPTHREAD_POOL_SIZE=Module["threads"]'
+
+$(OUT)/engine.js: $(OBJECTS) $(OUT)/link-inputs host/imports.js Makefile
+	@$(COMPILER) $(FLAGS) $(WASM_LINK) $(WASM_LINK_$(VARIANT)) $(if $(QUICK),-O1 -g2) \
+	  $(if $(PARTIAL),-sERROR_ON_UNDEFINED_SYMBOLS=0 -sWARN_ON_UNDEFINED_SYMBOLS=0) $(OBJECTS) -o $@
+
+$(RUNTIME)/engine-$(VARIANT).cjs: $(OUT)/engine.js
+	@mkdir -p $(@D)
+	@cp $(OUT)/engine.wasm $(@:.cjs=.wasm)
+	@cp $< $@
+
+$(RUNTIME)/python.zip: $(shell find pyspark host -name '*.py') host/pack.js ../package-lock.json
+	@mkdir -p $(@D)
+	@node host/pack.js $@
 
 -include $(wildcard $(OUT)/obj/*/*.d $(OUT)/obj/*/*/*.d $(OUT)/obj/*/*/*/*.d)

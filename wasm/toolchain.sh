@@ -22,6 +22,8 @@ upstream_address() {
     cjson) echo https://github.com/DaveGamble/cJSON/archive/refs/tags/v1.7.18.tar.gz ;;
     lz4) echo https://github.com/lz4/lz4/archive/refs/tags/v1.9.4.tar.gz ;;
     pcre2) echo https://github.com/PCRE2Project/pcre2/releases/download/pcre2-10.42/pcre2-10.42.tar.gz ;;
+    fast-float) echo https://github.com/fastfloat/fast_float/archive/refs/tags/v3.9.0.tar.gz ;;
+    dragonbox) echo https://github.com/jk-jeon/dragonbox/archive/refs/tags/1.1.3.tar.gz ;;
     *) fail "no library is called $1" ;;
   esac
 }
@@ -39,10 +41,15 @@ unpack_debian_source() {
   mkdir -p "$tools"/apt/{parts,lists/partial,cache}
   local file
   for file in /etc/apt/sources.list.d/*.sources; do
-    [[ -f $file ]] && sed 's/^Types:.*/Types: deb-src/' "$file" >"$tools/apt/parts/${file##*/}"
+    [[ -f $file ]] && sed 's/^Types:.*/Types: deb deb-src/' "$file" >"$tools/apt/parts/${file##*/}"
   done
-  sed -n 's/^deb /deb-src /p' /etc/apt/sources.list >"$tools/apt/sources.list" 2>/dev/null || true
-  private_apt update && private_apt source "$1" >/dev/null
+  sed -n '/^deb /{p;s//deb-src /p;}' /etc/apt/sources.list >"$tools/apt/sources.list" 2>/dev/null || true
+  private_apt update || return 1
+  case $1 in
+    fast-float | dragonbox) # Nothing but headers, so the binary package is the source.
+      private_apt download "lib$1-dev" && dpkg-deb -x ./*.deb . ;;
+    *) private_apt source "$1" >/dev/null ;;
+  esac
 }
 
 install_library() {

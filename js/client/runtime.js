@@ -22,14 +22,21 @@ import { Status } from "./status.js";
  * @property {string} [session] Sessions have their own variables, Spark session and folder.
  * @property {string} [name] The script's file name in tracebacks and events.
  * @property {AbortSignal} [signal] Stops this run, whether it is waiting or running.
+ * @property {boolean} [keepOutput] False leaves `stdout` and `stderr` out of the result.
  * @property {() => void} [onStart] Called when the script's turn comes.
  * @property {(text: string, stream: Protocol.StreamName) => void} [onOutput]
  * @property {(events: Protocol.EngineEvent[]) => void} [onEvents]
  */
 
 /**
- * Starts a worker that serves `port`, and calls `onFailure` if that worker cannot go on.
- * @typedef {(port: MessagePort, onFailure: (reason: string) => void) => WorkerHandle} Launcher
+ * Starts a worker that serves `port`.
+ * @typedef {(port: MessagePort, listener: LaunchListener) => WorkerHandle} Launcher
+ */
+
+/**
+ * @typedef {object} LaunchListener
+ * @property {(loaded: number, total: number) => void} progress
+ * @property {(reason: string) => void} failure The worker cannot go on.
  */
 
 /**
@@ -246,8 +253,11 @@ export class Runtime {
   }
 
   async #connect() {
-    this.#connection ??= this.#open();
-    const connection = this.#connection;
+    const connection = this.#connection ?? this.#open();
+    if (!this.#connection) {
+      this.#connection = connection;
+      this.status.update({ phase: "loading", failure: null });
+    }
     await connection.started;
     return connection;
   }
@@ -261,8 +271,10 @@ export class Runtime {
     };
     /** @type {Channel<Protocol.WorkerApi>} */
     const channel = openChannel(port1, this.#clientApi(fail));
-    this.status.update({ phase: "loading", failure: null });
-    const handle = this.#launch(port2, fail);
+    const handle = this.#launch(port2, {
+      progress: (loaded, total) => this.status.update({ download: { loaded, total } }),
+      failure: fail,
+    });
     const started = channel.call("start").then(
       (capabilities) => this.status.update({ phase: "ready", capabilities }),
       (error) => {
@@ -284,11 +296,12 @@ export class Runtime {
     return {
       output: (stream, text) => {
         if (!this.#running) return;
-        this.#running.result[stream === "stdout" ? "stdout" : "stderr"] += text;
-        this.#running.options.onOutput?.(String(text), stream);
+        const { options, result } = this.#running;
+        const name = stream === "stdout" ? "stdout" : "stderr";
+        if (options.keepOutput !== false) result[name] += text;
+        options.onOutput?.(String(text), name);
       },
       events: (json) => this.#running?.options.onEvents?.(JSON.parse(json)),
-      progress: (loaded, total) => this.status.update({ download: { loaded, total } }),
       storage: (storage) => {
         const { capabilities } = this.status.value;
         if (capabilities) this.status.update({ capabilities: { ...capabilities, storage } });

@@ -58,9 +58,17 @@
  * @typedef {object} ClientApi
  * @property {(stream: StreamName, text: string) => void} output
  * @property {(json: string) => void} events
- * @property {(loaded: number, total: number) => void} progress
  * @property {(state: StorageState) => void} storage
  * @property {(reason: string) => void} crashed
+ */
+
+/**
+ * What a browser's worker gets from the page that launched it, until it calls `started`.
+ * @typedef {object} SupplierApi
+ * @property {(name: string) => Promise<Blob>} asset
+ * @property {() => Promise<Blob | undefined>} loadSnapshot
+ * @property {(snapshot: Blob) => void} saveSnapshot
+ * @property {() => void} started
  */
 
 /**

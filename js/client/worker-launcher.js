@@ -1,0 +1,85 @@
+// Launches a browser's worker, and supplies it with files, its snapshot and storage.
+
+import { messageOf, openChannel } from "../protocol/channel.js";
+import { Assets } from "./assets.js";
+import { loadSnapshot, saveSnapshot } from "./snapshots.js";
+
+/** @import { Launcher, WorkerHandle } from "./runtime.js" */
+
+/**
+ * @typedef {(request: import("./spawn.js").SpawnRequest, asset: (name: string) => Promise<Blob>) =>
+ *   WorkerHandle | Promise<WorkerHandle>} Spawn
+ */
+
+/**
+ * @param {Blob} script
+ * @returns {{ port: MessagePort, end: () => void }}
+ */
+function startStorageWorker(script) {
+  const url = URL.createObjectURL(script);
+  const worker = new Worker(url, { name: "larder-storage" });
+  const { port1, port2 } = new MessageChannel();
+  worker.postMessage("serve", [port1]);
+  return {
+    port: port2,
+    end() {
+      worker.postMessage("end");
+      URL.revokeObjectURL(url);
+    },
+  };
+}
+
+/**
+ * @param {Assets} assets
+ * @param {URL} folder
+ */
+function openSupplier(assets, folder) {
+  const { port1, port2 } = new MessageChannel();
+  let open = true;
+  /** @type {import("../protocol/types.js").SupplierApi} */
+  const supplier = {
+    asset: (name) => assets.get(name),
+    loadSnapshot: () => loadSnapshot(folder),
+    // Once scripts run, nothing that the worker sends can be trusted.
+    saveSnapshot: (snapshot) => open && saveSnapshot(folder, snapshot),
+    started() {
+      open = false;
+      setTimeout(channel.close);
+    },
+  };
+  const channel = openChannel(port1, supplier);
+  return port2;
+}
+
+/**
+ * @param {URL} folder
+ * @param {Spawn} spawn
+ * @returns {Launcher}
+ */
+export function workerLauncher(folder, spawn) {
+  const assets = new Assets(folder);
+
+  return (port, listener) => {
+    assets.onProgress = listener.progress;
+    /** @type {Promise<WorkerHandle | void>} */
+    const launched = Promise.all([assets.get("worker.js"), assets.get("storage-worker.js")])
+      .then(async ([script, storageScript]) => {
+        const storage = startStorageWorker(storageScript);
+        const ports = [port, openSupplier(assets, folder), storage.port];
+        const request = { script, ports, onFailure: listener.failure };
+        const { interrupt, terminate } = await spawn(request, (name) => assets.get(name));
+        return {
+          interrupt,
+          terminate() {
+            terminate();
+            storage.end();
+          },
+        };
+      })
+      .catch((error) => listener.failure(messageOf(error)));
+    return {
+      interrupt: (run) => launched.then((handle) => handle?.interrupt(run)),
+      terminate: () => launched.then((handle) => handle?.terminate()),
+    };
+  };
+}

@@ -1,0 +1,8 @@
+// Carries the pool threads' disk requests from shared memory to the storage worker's port.
+
+import { remoteStore, serveThreads } from "../disk.js";
+
+self.onmessage = ({ data: mailbox, ports: [storagePort] }) => {
+  self.postMessage("running");
+  serveThreads(mailbox, remoteStore(storagePort));
+};

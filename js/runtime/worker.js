@@ -1,0 +1,76 @@
+// Serves the client's calls, on any platform.
+
+import { openChannel } from "../protocol/channel.js";
+import { Engine } from "./engine.js";
+import { Interpreter } from "./interpreter.js";
+import { startPython } from "./python.js";
+import { StopSignal } from "./stop.js";
+
+/** @import { Channel } from "../protocol/channel.js" */
+/** @import { ClientApi } from "../protocol/types.js" */
+/** @import { Platform } from "./platform.js" */
+
+/**
+ * @param {MessagePort} port
+ * @param {Platform} platform
+ * @returns {Channel<ClientApi>}
+ */
+export function serveClient(port, platform) {
+  const stop = new StopSignal(platform.stopFlag);
+  /** @type {Engine} */
+  let engine;
+  /** @type {Interpreter} */
+  let interpreter;
+
+  /** @type {Promise<unknown>} */
+  let queue = Promise.resolve();
+  /**
+   * Calls take turns even while one of them has suspended the engine.
+   * @template {any[]} Args, Result
+   * @param {(...args: Args) => Result} call
+   * @returns {(...args: Args) => Promise<Result>}
+   */
+  const inTurn =
+    (call) =>
+    (...args) => {
+      const result = queue.then(() => call(...args));
+      queue = result.catch(() => {});
+      return result;
+    };
+
+  const addFile = inTurn(async (/** @type {string} */ name, /** @type {Blob} */ contents) => {
+    const source = await platform.openBlob(contents);
+    interpreter.folders.addFile(name, source);
+    return source;
+  });
+
+  /** @type {Channel<ClientApi>} */
+  const client = openChannel(port, {
+    start: inTurn(async () => {
+      engine = new Engine(platform);
+      const [pyodide] = await Promise.all([startPython(platform), engine.load()]);
+      await platform.started?.();
+      interpreter = new Interpreter({ pyodide, engine, client, stop, platform });
+      return { threads: engine.threads, memoryBytes: engine.memoryBytes, storage: engine.storage };
+    }),
+    run: inTurn(async (request) => {
+      const outcome = await interpreter.run(request);
+      client.notify("storage", engine.storage);
+      return outcome;
+    }),
+    stop: (run) => stop.request(run),
+    closeSession: inTurn((session) => interpreter.closeSession(session)),
+    addFile: async (name, contents) => (await addFile(name, contents)).settled,
+    removeFile: inTurn((name) => interpreter.folders.removeFile(name)),
+    listFiles: inTurn((session) => interpreter.folders.written(session)),
+    readFile: inTurn((session, path) => interpreter.folders.read(session, path)),
+    readDataset: inTurn((name, offset, length) => {
+      const source = engine.dataset(name);
+      if (!source) throw new Error(`${name} is not a built-in file.`);
+      const bytes = new Uint8Array(Math.min(length, source.size - offset));
+      source.read(bytes, offset);
+      return bytes;
+    }),
+  });
+  return client;
+}

@@ -1,0 +1,17 @@
+// Runs pack.py in Pyodide, whose bytecode it must match, and saves the archive as the given path.
+
+import { readFileSync, writeFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { loadPyodide } from "pyodide";
+
+const pyodide = await loadPyodide({
+  env: { PYTHONPATH: "/sources:/sources/host", PYTHONDONTWRITEBYTECODE: "1", PYTHONHASHSEED: "0" },
+});
+pyodide.mountNodeFS("/sources", fileURLToPath(new URL("..", import.meta.url)));
+try {
+  pyodide.runPython(readFileSync(new URL("pack.py", import.meta.url), "utf8"));
+  writeFileSync(process.argv[2], pyodide.FS.readFile("/python.zip"));
+} catch (error) {
+  console.error(String(error));
+  process.exitCode = 1;
+}
