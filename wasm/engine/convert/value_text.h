@@ -10,3 +10,6 @@ typedef enum {
 
 void value_print(Buffer *out, const Type *type, Value value, TextStyle style);
 const char *value_text(Arena *arena, const Type *type, Value value, TextStyle style);
+
+// The microseconds, or for YEAR and MONTH the months, in one of an interval's units.
+int64_t interval_unit_size(IntervalUnit unit);
