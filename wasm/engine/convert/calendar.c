@@ -1,0 +1,87 @@
+// Calendar arithmetic. Years are counted from March here, which puts the leap day last.
+#include "convert/calendar.h"
+
+enum { DAYS_PER_ERA = 146097, DAYS_FROM_YEAR_ZERO_TO_1970 = 719468 };
+
+const char *const MONTH_NAMES[12] = {"January",   "February", "March",    "April",
+                                     "May",       "June",     "July",     "August",
+                                     "September", "October",  "November", "December"};
+const char *const WEEKDAY_NAMES[7] = {"Monday", "Tuesday",  "Wednesday", "Thursday",
+                                      "Friday", "Saturday", "Sunday"};
+
+static uint32_t days_before_year(uint32_t year_of_era) {
+  return year_of_era * 365 + year_of_era / 4 - year_of_era / 100;
+}
+
+static uint32_t days_before_month(uint32_t months_from_march) {
+  return (153 * months_from_march + 2) / 5;
+}
+
+int64_t date_from_civil(CivilDate date) {
+  int64_t year = (int64_t)date.year - (date.month <= 2);
+  int64_t era = floor_divide(year, 400);
+  uint32_t months = (uint32_t)(date.month <= 2 ? date.month + 9 : date.month - 3);
+  return era * DAYS_PER_ERA + days_before_year((uint32_t)(year - era * 400)) +
+         days_before_month(months) + date.day - 1 - DAYS_FROM_YEAR_ZERO_TO_1970;
+}
+
+CivilDate date_to_civil(int32_t days) {
+  int64_t shifted = (int64_t)days + DAYS_FROM_YEAR_ZERO_TO_1970;
+  int64_t era = floor_divide(shifted, DAYS_PER_ERA);
+  uint32_t day = (uint32_t)(shifted - era * DAYS_PER_ERA);
+  uint32_t year = (day - day / 1460 + day / 36524 - day / (DAYS_PER_ERA - 1)) / 365;
+  day -= days_before_year(year);
+  uint32_t months = (5 * day + 2) / 153;
+  return (CivilDate){.year = (int32_t)(era * 400 + year + (months >= 10)),
+                     .month = (int32_t)(months >= 10 ? months - 9 : months + 3),
+                     .day = (int32_t)(day - days_before_month(months) + 1)};
+}
+
+CivilTime timestamp_to_time(int64_t micros) {
+  int64_t of_day = floor_modulo(micros, MICROS_PER_DAY);
+  int32_t seconds = (int32_t)(of_day / MICROS_PER_SECOND);
+  return (CivilTime){seconds / 3600, seconds / 60 % 60, seconds % 60,
+                     (int32_t)(of_day - seconds * MICROS_PER_SECOND)};
+}
+
+int64_t time_to_micros(CivilTime time) {
+  return time.hour * MICROS_PER_HOUR + time.minute * MICROS_PER_MINUTE +
+         time.second * MICROS_PER_SECOND + time.micro;
+}
+
+int date_day_of_year(int32_t days) {
+  return (int)(days - date_from_civil((CivilDate){date_to_civil(days).year, 1, 1})) + 1;
+}
+
+int date_iso_week(int32_t days, int32_t *week_year) {
+  int32_t thursday = (int32_t)((int64_t)days - date_weekday(days) + 3);
+  *week_year = date_to_civil(thursday).year;
+  return (date_day_of_year(thursday) - 1) / 7 + 1;
+}
+
+bool timestamp_from_parts(int64_t days, int64_t micros_of_day, int64_t *out) {
+  // The earliest day starts before the earliest timestamp, so days before 1970 count from their
+  // end.
+  if (days < 0) days++, micros_of_day -= MICROS_PER_DAY;
+  return days >= INT64_MIN / MICROS_PER_DAY && days <= INT64_MAX / MICROS_PER_DAY &&
+         !__builtin_add_overflow(days * MICROS_PER_DAY, micros_of_day, out);
+}
+
+bool date_add_months(int32_t days, int64_t months, int32_t *out) {
+  if (months < INT32_MIN || months > INT32_MAX) return false;
+  CivilDate date = date_to_civil(days);
+  int64_t total = (int64_t)date.year * 12 + date.month - 1 + months;
+  date.year = (int32_t)floor_divide(total, 12);
+  date.month = (int32_t)floor_modulo(total, 12) + 1;
+  int last = month_length(date.year, date.month);
+  if (date.day > last) date.day = last;
+  int64_t result = date_from_civil(date);
+  *out = (int32_t)result;
+  return result == *out;
+}
+
+bool timestamp_add_months(int64_t micros, int64_t months, int64_t *out) {
+  int32_t days;
+  return date_add_months(timestamp_days(micros), months, &days) &&
+         timestamp_from_parts(days, floor_modulo(micros, MICROS_PER_DAY), out);
+}
