@@ -1,0 +1,51 @@
+// Tells the learner how far the runtime has loaded, when the guide works offline, and when there is an update.
+
+import { startOffline } from "../../client/offline.js";
+import { siteRoot } from "../location.js";
+import { own } from "../runtimes.js";
+import { byId, make } from "./dom.js";
+
+const savesData = Boolean(
+  /** @type {{ connection?: { saveData: boolean } }} */ (navigator).connection?.saveData,
+);
+
+/** @param {{ preload: boolean }} options */
+export function showRuntime({ preload }) {
+  const pill = byId("runtime-status");
+  own.runtime.status.subscribe(({ phase, download, failure }) => {
+    const percent = Math.min(
+      100,
+      Math.round((download.loaded / Math.max(download.total, 1)) * 100),
+    );
+    const words = {
+      idle: "",
+      loading: `Loading Python ${percent}%`,
+      ready: "Ready",
+      running: "Running",
+      failed: "Could not start",
+    };
+    Object.assign(pill, { textContent: words[phase], title: failure ?? "" });
+    pill.dataset.phase = phase;
+  });
+  if (preload && !savesData) addEventListener("load", () => own.runtime.preload(), { once: true });
+}
+
+export function showOffline() {
+  const offline = startOffline(siteRoot);
+  offline.status.subscribe((status) => {
+    const repair = make("button", "Clear the offline copy", { onclick: () => offline.reset() });
+    const lines = {
+      unavailable: [],
+      waiting: [make("button", "Save for offline use", { onclick: () => offline.save() })],
+      saving: ["Saving for offline use…"],
+      ready: ["✓ Every lesson now works offline. ", repair],
+    };
+    byId("offline-status").replaceChildren(...lines[status.offline]);
+    const update = make("button", "Update", { onclick: () => offline.applyUpdate() });
+    byId("update").replaceChildren(
+      ...(status.updateReady
+        ? ["A new version is ready. Your edits and progress are kept. ", update]
+        : []),
+    );
+  });
+}

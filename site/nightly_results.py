@@ -1,0 +1,6 @@
+assert total == 2001250.0, f"total has changed: it is now {total}."
+assert orders == 750000, f"orders has changed: it is now {orders}."
+assert stores == {"S01": 876250.0, "S02": 506250.0, "S03": 618750.0}, "stores has changed."
+assert items == {"P001": 426250.0, "P002": 1050000.0, "P003": 525000.0}, "items has changed."
+assert run.source_bytes > 0, "Work the results out from the file."
+assert run.source_bytes <= 65e6, f"The results are right, but you read {run.source_bytes:,} bytes from the file."
