@@ -1,0 +1,22 @@
+"""What PySpark keeps in globals, kept here once for each of a page's sessions."""
+
+from __future__ import annotations
+
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pyspark.context import SparkContext
+    from pyspark.sql.session import SparkSession
+
+
+class State:
+    def __init__(self) -> None:
+        self.main = ModuleType("__main__")
+        self.filename: str | None = None  # of the script being run
+        self.context: SparkContext | None = None
+        self.spark: SparkSession | None = None
+        self.in_udf = False
+
+
+current = State()

@@ -1,0 +1,97 @@
+"""The session's views, and caching by name: `spark.catalog`."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, NamedTuple
+
+from pyspark._larder.lacking import lacking_names, lacks
+from pyspark.errors import AnalysisException, unsupported
+from pyspark.storagelevel import StorageLevel
+
+if TYPE_CHECKING:
+    from pyspark.sql.session import SparkSession
+
+_GLOBAL_DATABASE = "global_temp"
+
+globals().update(lacking_names("CatalogMetadata Column Database Function"))
+
+
+class Table(NamedTuple):
+    name: str
+    catalog: str | None
+    namespace: list[str]
+    description: str | None = None
+    tableType: str = "TEMPORARY"
+    isTemporary: bool = True
+
+    @property
+    def database(self) -> str | None:
+        return self.namespace[0] if self.namespace else None
+
+
+def _matches(name: str, pattern: str) -> bool:
+    choices = pattern.strip().replace("*", ".*").split("|")
+    return any(re.fullmatch(choice, name, re.IGNORECASE) for choice in choices)
+
+
+@lacks(
+    """createExternalTable createTable databaseExists functionExists getDatabase getFunction
+    getTable listCatalogs listColumns listDatabases listFunctions recoverPartitions
+    registerFunction setCurrentCatalog setCurrentDatabase"""
+)
+class Catalog:
+    def __init__(self, sparkSession: SparkSession) -> None:
+        self._spark = sparkSession
+        self._call = sparkSession._channel.call
+
+    def currentCatalog(self) -> str:
+        return "spark_catalog"
+
+    def currentDatabase(self) -> str:
+        return "default"
+
+    def listTables(self, dbName: str | None = None, pattern: str | None = None) -> list[Table]:
+        if dbName not in (None, "default", _GLOBAL_DATABASE):
+            raise unsupported("databases")
+        views = self._call("list_views")["views"]
+        views.sort(key=lambda view: (not view["global"], view["name"].lower()))
+        return [
+            Table(view["name"], None, [_GLOBAL_DATABASE] if view["global"] else [])
+            for view in views
+            if (dbName == _GLOBAL_DATABASE or not view["global"])
+            and _matches(view["name"], pattern or "*")
+        ]
+
+    def tableExists(self, tableName: str, dbName: str | None = None) -> bool:
+        try:
+            self._spark.table(f"{dbName}.{tableName}" if dbName else tableName)
+        except AnalysisException as error:
+            if error.getCondition() != "TABLE_OR_VIEW_NOT_FOUND":
+                raise
+            return False
+        return True
+
+    def dropTempView(self, viewName: str) -> bool:
+        return bool(self._call("drop_view", name=viewName, **{"global": False})["dropped"])
+
+    def dropGlobalTempView(self, viewName: str) -> bool:
+        return bool(self._call("drop_view", name=viewName, **{"global": True})["dropped"])
+
+    def isCached(self, tableName: str) -> bool:
+        return bool(self._call("storage_level", view=tableName)["cached"])
+
+    def cacheTable(self, tableName: str, storageLevel: StorageLevel | None = None) -> None:
+        self._call("persist", view=tableName, level=storageLevel)
+
+    def uncacheTable(self, tableName: str) -> None:
+        self._call("unpersist", view=tableName)
+
+    def clearCache(self) -> None:
+        self._call("clear_cache")
+
+    def refreshTable(self, tableName: str) -> None:
+        self._call("refresh", view=tableName)
+
+    def refreshByPath(self, path: str) -> None:
+        self._call("refresh", path=path)

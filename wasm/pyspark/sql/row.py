@@ -1,0 +1,91 @@
+"""One row of a result: a tuple whose items may have names."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import repeat
+from typing import Any
+
+from pyspark._larder.checks import coded, no_attribute
+from pyspark.errors import PySparkRuntimeError, PySparkTypeError, PySparkValueError
+
+
+class Row(tuple[Any, ...]):
+    """Row(a=1) has the field a. Row("a") has none, and makes such rows when it is called."""
+
+    __module__ = "pyspark.sql.types"
+    __fields__: list[str]
+
+    def __new__(cls, *args: Any, **kwargs: Any) -> Row:
+        if args and kwargs:
+            text = "args and kwargs should not be set together."
+            raise coded(PySparkValueError, "CANNOT_SET_TOGETHER", text)
+        return _make_row(list(kwargs), kwargs.values()) if kwargs else tuple.__new__(cls, args)
+
+    def __call__(self, *args: Any) -> Row:
+        if len(args) > len(self):
+            text = f"Expected {len(self)} values for `fields`, got {len(args)}."
+            raise coded(PySparkValueError, "TOO_MANY_VALUES", text)
+        return _make_row(self, args)
+
+    def _is_named(self) -> bool:
+        return hasattr(type(self), "__fields__")
+
+    def asDict(self, recursive: bool = False) -> dict[str, Any]:
+        if not self._is_named():
+            raise coded(PySparkTypeError, "CANNOT_CONVERT_TYPE", "Cannot convert Row into dict.")
+        return dict(zip(self.__fields__, map(_plain, self) if recursive else self, strict=False))
+
+    def __contains__(self, item: object) -> bool:
+        return item in self.__fields__ if self._is_named() else tuple.__contains__(self, item)
+
+    def __getitem__(self, item: Any) -> Any:
+        if not isinstance(item, (int, slice)):
+            if item not in self.__fields__:
+                raise PySparkValueError(item)
+            item = self.__fields__.index(item)
+        return tuple.__getitem__(self, item)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__") or name not in self.__fields__[: len(self)]:
+            raise no_attribute(name)
+        return tuple.__getitem__(self, self.__fields__.index(name))
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise coded(PySparkRuntimeError, "READ_ONLY", "Row is read-only.")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if self._is_named():
+            return _make_row, (self.__fields__, tuple(self))
+        return Row, tuple(self)
+
+    def __repr__(self) -> str:
+        if not self._is_named():
+            return f"<Row({', '.join(map(repr, self))})>"
+        items = zip(self.__fields__, self, strict=False)
+        return f"Row({', '.join(f'{name}={value!r}' for name, value in items)})"
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Row):
+        return value.asDict(recursive=True)
+    if isinstance(value, list):
+        return list(map(_plain, value))
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    return value
+
+
+@lru_cache(maxsize=256)
+def _row_class(names: tuple[str, ...]) -> type[Row]:
+    """Rows with the same fields share a subclass, so that making one runs no Python."""
+    return type("Row", (Row,), {"__fields__": list(names), "__module__": Row.__module__})
+
+
+def _make_row(names: Sequence[str], values: Iterable[Any]) -> Row:
+    return tuple.__new__(_row_class(tuple(names)), values)
+
+
+def make_rows(names: Sequence[str], rows: Iterable[Iterable[Any]]) -> list[Row]:
+    return list(map(tuple.__new__, repeat(_row_class(tuple(names))), rows))

@@ -1,0 +1,3 @@
+"""The Spark release whose behaviour Larder reproduces."""
+
+__version__ = "4.1.2"
