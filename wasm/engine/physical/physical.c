@@ -1,6 +1,8 @@
 // Building and walking physical plans.
 #include "physical/physical.h"
 
+#include "optimizer/estimates.h"
+
 const Physical *physical_new(Arena *arena, Physical model) {
   return arena_copy(arena, &model, sizeof model);
 }
@@ -40,6 +42,7 @@ static int evaluated_lists(Physical *node, ExprList *lists[]) {
   lists[count++] = &node->order;
   lists[count++] = &node->partitioning.keys;
   if (node->kind == PHYSICAL_AGGREGATE) lists[count++] = &node->aggregate.functions;
+  if (node->kind == PHYSICAL_CSV_SCAN) lists[count++] = &node->csv.pushed;
   if (node->kind == PHYSICAL_JOIN) lists[count++] = &node->join.right_keys;
   return count;
 }
@@ -78,12 +81,11 @@ static int join_partition_count(const Physical *node) {
 
 static int union_partition_count(const Physical *node) {
   int64_t count = 0;
-  LIST_EACH(child, node->children) count += physical_partition_count(child);
+  LIST_EACH(child, node->children) {
+    int own = physical_partition_count(child);
+    count = node->global ? MAX(count, own) : count + own;
+  }
   return (int)MIN(count, INT32_MAX);
-}
-
-static bool range_is_empty(RangeSpec range) {
-  return range.start == range.end || (range.start < range.end) != (range.step > 0);
 }
 
 int physical_partition_count(const Physical *node) {
@@ -91,7 +93,7 @@ int physical_partition_count(const Physical *node) {
     case PHYSICAL_CSV_SCAN: return node->csv.partitions.count;
     case PHYSICAL_CACHE_SCAN:
     case PHYSICAL_CHECKPOINT_SCAN: return physical_partition_count(node->cache.data->physical);
-    case PHYSICAL_RANGE: return range_is_empty(node->range) ? 0 : node->range.slices;
+    case PHYSICAL_RANGE: return range_row_count(node->range) == 0 ? 0 : node->range.slices;
     case PHYSICAL_LOCAL_SCAN:
     case PHYSICAL_RDD_SCAN: return node->local.partitions;
     case PHYSICAL_EMPTY: return 0;

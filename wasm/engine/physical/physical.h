@@ -31,6 +31,8 @@ typedef enum {
   PHYSICAL_TAKE_ORDERED,   // `limit`, `order`, `exprs`
   PHYSICAL_COLLECT_TAIL,   // `limit`
   PHYSICAL_JOIN,           // `keys`, `join`, `condition` (what the keys leave to test)
+  // The children's partitions one after another; when `global`, the children are partitioned
+  // alike, and partition i holds partition i of each.
   PHYSICAL_UNION,
   PHYSICAL_COALESCE,      // `partitioning.count`
   PHYSICAL_WINDOW,        // as PLAN_WINDOW
@@ -90,6 +92,7 @@ struct Physical {
   const Expr *condition;
   bool global;
   Partitioning partitioning;
+  Statistics statistics;  // of a query stage that has run, for explain(); `bytes` 0 when unknown
 
   union {
     struct {
@@ -104,18 +107,24 @@ struct Physical {
       ExprList columns;  // all the relation's, one per column of data->output
       bool pruning;
     } cache;
-    RangeSpec range;
+    struct {
+      RangeSpec range;
+      bool slices_stated;
+    };
     struct {
       const Table *table;
       int partitions;
     } local;
     struct {
       AggregateStrategy strategy;
-      ExprList functions;  // EXPR_AGGREGATEs, each with its phase
+      // EXPR_AGGREGATEs, each with its phase. Their `distinct` is only printed: the aggregates
+      // below have already removed the duplicates.
+      ExprList functions;
       // The input columns that the merging functions read: their buffers, one after another.
       ExprList buffers;
       // One column per final or complete function, and the buffer columns of each other one.
       ExprList results;
+      ExprList attributes;      // what explain() lists as "Aggregate Attributes"
       bool needs_distribution;  // by `distribution`; none means one partition
       ExprList distribution;
     } aggregate;
@@ -128,7 +137,9 @@ struct Physical {
       JoinType type;
       ExprList right_keys;
       bool build_left;
-      bool null_aware;  // NOT IN
+      bool null_aware;     // NOT IN
+      bool small;          // both sides are estimated to fit one partition
+      const Expr *exists;  // the column that an existence join adds
       JoinHint left_hint, right_hint;
     } join;
     struct {

@@ -17,3 +17,5 @@ const Physical *physical_ensure_requirements(const Context *context, const Physi
 const Physical *physical_assign_codegen(Arena *arena, const Physical *root, int *next_id);
 // Whether two subtrees give the same rows, column ids aside, so that one exchange serves both.
 bool physical_same_result(const Physical *a, const Physical *b);
+// Whether a join of this type can run with that side broadcast and the other streamed past it.
+bool join_can_broadcast(JoinType type, bool left);

@@ -1,0 +1,20 @@
+// What can be known about a plan's rows without running it.
+#pragma once
+
+#include "plan/plan.h"
+
+// Spark's size estimate.
+Statistics plan_statistics(const Plan *plan);
+
+// Upper bounds on the rows; INFINITY when there is none.
+double plan_max_rows(const Plan *plan);
+double plan_max_partition_rows(const Plan *plan);
+double range_row_count(RangeSpec range);
+
+// The order that a plan's rows are known to have within each partition.
+ExprList plan_ordering(Arena *arena, const Plan *plan);
+// Whether no two rows agree on all of `exprs`.
+bool plan_is_unique_on(Arena *arena, const Plan *plan, ExprList exprs);
+
+static inline const Plan *plan_child(const Plan *plan) { return plan->children.items[0]; }
+static inline const Plan *plan_right(const Plan *plan) { return plan->children.items[1]; }
