@@ -54,8 +54,11 @@ export const COMMANDS = {
     operand: "DIR",
     summary: "Make a static site from a guide",
     note: OWN_RIGHTS,
-    options: { out: { value: "DIR", text: "Where to write it (default: dist in the guide)" } },
-    perform: async (folder, flags) => (await guide()).build(folder, flags.out),
+    options: {
+      out: { value: "DIR", text: "Where to write it (default: dist in the guide)" },
+      "no-run": { text: "Leave out recorded output and figures, for a quick look" },
+    },
+    perform: async (folder, flags) => (await guide()).build(folder, !flags["no-run"], flags.out),
   },
   check: {
     operand: "DIR",

@@ -1,22 +1,37 @@
 // Keeps Python's memory snapshot in the browser's cache storage. Losing it only costs a slow start.
 
-/** @param {URL} folder The runtime folder, whose name changes with every build. */
-const openCache = async (folder) => caches.open(`larder:${new URL("../..", folder)}:snapshot`);
+export class Snapshots {
+  #folder;
+  /** @type {Blob | undefined} Serves restarts until it is stored, or where storage is blocked. */
+  #unstored;
 
-/** @param {URL} folder */
-export const loadSnapshot = (folder) =>
-  openCache(folder)
-    .then(async (cache) => (await cache.match(folder))?.blob())
-    .catch(() => undefined);
+  /** @param {URL} folder The runtime folder, whose name changes with every build. */
+  constructor(folder) {
+    this.#folder = folder;
+  }
 
-/**
- * @param {URL} folder
- * @param {Blob} snapshot
- */
-export const saveSnapshot = (folder, snapshot) =>
-  openCache(folder)
-    .then(async (cache) => {
+  async load() {
+    try {
+      return this.#unstored ?? (await (await (await this.#cache()).match(this.#folder))?.blob());
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** @param {Blob} snapshot */
+  async save(snapshot) {
+    this.#unstored = snapshot;
+    try {
+      const cache = await this.#cache();
       for (const older of await cache.keys()) await cache.delete(older);
-      await cache.put(folder, new Response(snapshot));
-    })
-    .catch(() => {});
+      await cache.put(this.#folder, new Response(snapshot));
+      this.#unstored = undefined;
+    } catch {
+      // It stays in memory.
+    }
+  }
+
+  #cache() {
+    return caches.open(`larder:${new URL("../..", this.#folder)}:snapshot`);
+  }
+}

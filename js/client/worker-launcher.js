@@ -2,7 +2,7 @@
 
 import { messageOf, openChannel } from "../protocol/channel.js";
 import { Assets } from "./assets.js";
-import { loadSnapshot, saveSnapshot } from "./snapshots.js";
+import { Snapshots } from "./snapshots.js";
 
 /** @import { Launcher, WorkerHandle } from "./runtime.js" */
 
@@ -31,17 +31,17 @@ function startStorageWorker(script) {
 
 /**
  * @param {Assets} assets
- * @param {URL} folder
+ * @param {Snapshots} snapshots
  */
-function openSupplier(assets, folder) {
+function openSupplier(assets, snapshots) {
   const { port1, port2 } = new MessageChannel();
   let open = true;
   /** @type {import("../protocol/types.js").SupplierApi} */
   const supplier = {
     asset: (name) => assets.get(name),
-    loadSnapshot: () => loadSnapshot(folder),
+    loadSnapshot: () => snapshots.load(),
     // Once scripts run, nothing that the worker sends can be trusted.
-    saveSnapshot: (snapshot) => open && saveSnapshot(folder, snapshot),
+    saveSnapshot: (snapshot) => open && snapshots.save(snapshot),
     started() {
       open = false;
       setTimeout(channel.close);
@@ -58,6 +58,7 @@ function openSupplier(assets, folder) {
  */
 export function workerLauncher(folder, spawn) {
   const assets = new Assets(folder);
+  const snapshots = new Snapshots(folder);
 
   return (port, listener) => {
     assets.onProgress = listener.progress;
@@ -65,7 +66,7 @@ export function workerLauncher(folder, spawn) {
     const launched = Promise.all([assets.get("worker.js"), assets.get("storage-worker.js")])
       .then(async ([script, storageScript]) => {
         const storage = startStorageWorker(storageScript);
-        const ports = [port, openSupplier(assets, folder), storage.port];
+        const ports = [port, openSupplier(assets, snapshots), storage.port];
         const request = { script, ports, onFailure: listener.failure };
         const { interrupt, terminate } = await spawn(request, (name) => assets.get(name));
         return {

@@ -64,7 +64,8 @@ export async function writeRuntime(site) {
   requireBuiltFiles();
   /** @type {Map<string, Buffer>} */
   const files = new Map();
-  for (const [name, entry] of Object.entries(SCRIPTS)) files.set(name, await bundle(entry));
+  const define = { PYODIDE_LOCK_INFO: JSON.stringify(require("pyodide/pyodide-lock.json").info) };
+  for (const [name, entry] of Object.entries(SCRIPTS)) files.set(name, await bundle(entry, define));
   for (const [name, path] of Object.entries(COPIES)) files.set(name, await readFile(path));
   const sizes = Object.fromEntries([...files].map(([name, bytes]) => [name, bytes.length]));
   files.set("sizes.json", Buffer.from(JSON.stringify(sizes)));

@@ -112,7 +112,8 @@ export class Interpreter {
   #interruptBuffer() {
     const poll = () => {
       this.#output.flushIfDue();
-      return this.#stop.take() ? SIGINT : 0;
+      // Where calls suspend, Stop arrives only while they do, when the code that runs is asyncio's.
+      return !this.#engine.suspends && this.#stop.take() ? SIGINT : 0;
     };
     return /** @type {Int32Array} */ (Object.defineProperty({}, 0, { get: poll, set() {} }));
   }

@@ -43,7 +43,7 @@
 /**
  * @typedef {object} PythonCode
  * @property {typeof import("pyodide").loadPyodide} loadPyodide
- * @property {string} version
+ * @property {object} lockInfo The `info` of Pyodide's lock file. We offer none of its packages.
  * @property {object} options Tell Pyodide where its files are.
  */
 

@@ -21,7 +21,7 @@ export async function startPython(platform) {
   /** @param {object} options */
   const load = (options) =>
     code.loadPyodide({
-      lockFileContents: /** @type {any} */ ({ info: { version: code.version }, packages: {} }),
+      lockFileContents: /** @type {any} */ ({ info: code.lockInfo, packages: {} }),
       stdin: () => null,
       ...code.options,
       ...options,

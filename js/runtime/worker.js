@@ -66,7 +66,7 @@ export function serveClient(port, platform) {
     readFile: inTurn((session, path) => interpreter.folders.read(session, path)),
     readDataset: inTurn((name, offset, length) => {
       const source = engine.dataset(name);
-      if (!source) throw new Error(`${name} is not a built-in file.`);
+      if (!source) throw new Error(`${name} is not a Kiosko file, such as kiosko_orders_1m.csv.`);
       const bytes = new Uint8Array(Math.min(length, source.size - offset));
       source.read(bytes, offset);
       return bytes;

@@ -4,11 +4,10 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { loadPyodide } from "pyodide";
 
-const pyodide = await loadPyodide({
-  env: { PYTHONPATH: "/sources:/sources/host", PYTHONDONTWRITEBYTECODE: "1", PYTHONHASHSEED: "0" },
-});
+const pyodide = await loadPyodide({ env: { PYTHONDONTWRITEBYTECODE: "1", PYTHONHASHSEED: "0" } });
 pyodide.mountNodeFS("/sources", fileURLToPath(new URL("..", import.meta.url)));
 try {
+  pyodide.runPython("import sys; sys.path += ['/sources', '/sources/host']");
   pyodide.runPython(readFileSync(new URL("pack.py", import.meta.url), "utf8"));
   writeFileSync(process.argv[2], pyodide.FS.readFile("/python.zip"));
 } catch (error) {

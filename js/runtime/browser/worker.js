@@ -62,7 +62,7 @@ function browserPlatform(supplier, storagePort, stopFlag) {
       ]);
       // Pyodide adds a file name to indexURL. After a "#", that does not change which blob is meant.
       const options = { indexURL: `${wasmUrl}#`, stdLibURL, createPyodideModule: glue.default };
-      return { loadPyodide: loader.loadPyodide, version: loader.version, options };
+      return { loadPyodide: loader.loadPyodide, lockInfo: PYODIDE_LOCK_INFO, options };
     },
 
     async loadSnapshot() {

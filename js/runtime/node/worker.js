@@ -54,7 +54,8 @@ serveClient(port, {
 
   async pythonCode() {
     const indexURL = dirname(require.resolve("pyodide/package.json"));
-    return { loadPyodide, version, options: { indexURL, stdLibURL: pythonArchive } };
+    const lockInfo = require("pyodide/pyodide-lock.json").info;
+    return { loadPyodide, lockInfo, options: { indexURL, stdLibURL: pythonArchive } };
   },
 
   openStorage: async () => spillFolder !== undefined,

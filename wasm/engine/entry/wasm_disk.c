@@ -1,6 +1,8 @@
 // The disk tier of host.h in the WebAssembly build. js/runtime/disk.js performs the requests: in a
 // worker of its own when there are threads, and otherwise while JSPI suspends the engine.
 #include <emscripten.h>
+#include <emscripten/threading.h>
+#include <math.h>
 #include <pthread.h>
 #include <stdatomic.h>
 
@@ -25,11 +27,11 @@ static pthread_mutex_t mailbox_lock = PTHREAD_MUTEX_INITIALIZER;
 EMSCRIPTEN_KEEPALIVE DiskMailbox *wasm_disk_mailbox(void) { return &mailbox; }
 
 #if LARDER_THREADS
+// Not the wait builtin: where that is inlined, Node 20's baseline compiler corrupts a local.
 static void serve_mailbox(void) {
-  int *pending = (int *)&mailbox.pending;
   atomic_store(&mailbox.pending, 1);
-  __builtin_wasm_memory_atomic_notify(pending, 1);
-  while (atomic_load(&mailbox.pending)) __builtin_wasm_memory_atomic_wait32(pending, 1, -1);
+  emscripten_futex_wake(&mailbox.pending, 1);
+  while (atomic_load(&mailbox.pending)) emscripten_futex_wait(&mailbox.pending, 1, INFINITY);
 }
 #else
 void js_serve_disk(void);

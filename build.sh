@@ -1,0 +1,187 @@
+#!/usr/bin/env bash
+# Builds, serves and tests Larder. Every command first sets up whatever it lacks.
+set -euo pipefail
+cd "$(dirname "$0")"
+
+usage() {
+  cat <<'TEXT'
+Usage: ./build.sh [COMMAND]
+
+  build            Build the site into dist/ (the default)
+  serve [--port N] Build the site and serve it on 127.0.0.1
+  runtime          Build only what `larder run` and the npm package need
+  test [SUITE...]  Run the tests. Suites: engine fuzz cases js browser
+  lint             Run the formatters, linters and type checkers
+  format           Apply the formatters
+  bench [ARG...]   Time Larder beside DuckDB-Wasm
+  oracle [ARG...]  Install real PySpark and record the cases again
+TEXT
+}
+
+tools=$(wasm/toolchain.sh folder)
+jobs=${LARDER_JOBS:-$(getconf _NPROCESSORS_ONLN)}
+
+fail() {
+  echo "build.sh: $*" >&2
+  exit 1
+}
+
+has() { command -v "$1" >/dev/null; }
+engine_make() { make -s -C wasm -j"$jobs" "$@"; }
+larder() { node js/cli/larder.js "$@"; }
+
+install_packages() {
+  local as_root=()
+  has apt-get || return 1
+  ((EUID == 0)) || as_root=(sudo -n)
+  echo "build.sh: installing $*" >&2
+  "${as_root[@]}" apt-get -qq update &&
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq install \
+      --no-install-recommends "$@" >/dev/null
+}
+
+# need PROGRAM [DEBIAN_PACKAGE]
+need() {
+  has "$1" || install_packages "${2:-$1}" || fail "$1 is missing. Install it and try again."
+}
+
+need_packages() {
+  if ! has npm || (($(node -p 'parseInt(process.versions.node)') < 20)); then
+    fail "Node.js 20 or later is missing. Install it, with npm, and try again."
+  fi
+  [[ -L node_modules || node_modules/.package-lock.json -nt package-lock.json ]] ||
+    npm ci --ignore-scripts --include=dev --loglevel=error >&2
+}
+
+need_sanitizers() {
+  need make
+  need clang
+  compgen -G "$(clang -print-resource-dir)/lib/*/libclang_rt.fuzzer*" >/dev/null ||
+    install_packages libclang-rt-dev || fail "clang's sanitizer libraries are missing."
+}
+
+need_browsers() {
+  [[ -n ${LARDER_CHROMIUM:-} ]] || has chromium-browser || has google-chrome || need chromium
+  [[ -n ${LARDER_FIREFOX:-} ]] || has firefox || need firefox-esr
+}
+
+need_python_linters() {
+  local prefix=$tools/python-linters
+  if [[ ! -x $prefix/bin/mypy ]]; then
+    if has micromamba; then
+      micromamba create -y -q -p "$prefix" -c conda-forge python=3.13 "ruff=$1" "mypy=$2"
+    else
+      python3 -m venv "$prefix" && "$prefix/bin/pip" install -q "ruff==$1" "mypy==$2"
+    fi || fail "cannot install ruff and mypy with micromamba or pip."
+  fi
+  ruff() { "$tools/python-linters/bin/ruff" "$@"; }
+  mypy() { "$tools/python-linters/bin/mypy" "$@"; }
+}
+
+build_runtime() {
+  need_packages
+  need make
+  need python3
+  engine_make threads
+  engine_make single python
+}
+
+build_site() {
+  build_runtime
+  larder build site --out dist
+}
+
+test_engine() {
+  need_sanitizers
+  engine_make test VARIANT=asan
+  engine_make test VARIANT=tsan T="$(grep -l -E 'pthread|tasks/|larder_open' tests/engine/*_test.c |
+    sed 's|.*/||; s|_test\.c||' | xargs)"
+}
+
+test_fuzz() {
+  need_sanitizers
+  engine_make fuzz
+}
+
+test_cases() {
+  build_runtime
+  node --test tests/cases.test.js
+}
+
+test_js() {
+  build_runtime
+  node --test --test-concurrency="$jobs" tests/js/*.test.js
+}
+
+test_browser() {
+  need_browsers
+  build_site
+  node --test --test-concurrency=1 tests/browser/*.test.js
+}
+
+run_tests() {
+  (($# > 0)) || set -- js cases engine fuzz browser
+  for suite; do
+    declare -F "test_$suite" >/dev/null || fail "there is no suite called $suite."
+    echo "== $suite (at ${SECONDS}s)"
+    "test_$suite"
+  done
+}
+
+c_files() { find wasm datasets tests -name '*.[ch]' -o -name '*.cc'; }
+
+need_linters() {
+  need_packages
+  need clang-format
+  need_python_linters 0.16.9 1.20.0
+}
+
+lint() {
+  need_linters
+  need cppcheck
+  need shellcheck
+  c_files | xargs clang-format --dry-run --Werror
+  cppcheck --quiet --error-exitcode=1 --enable=warning,portability --inline-suppr --std=c11 \
+    -j"$jobs" -DLARDER_THREADS=1 -Iwasm/engine -Idatasets -Itests/engine wasm/engine datasets tests
+  npx biome ci --error-on-warnings
+  npx tsc
+  ruff check
+  ruff format --check
+  mypy
+  find . -name '*.sh' -not -path './node_modules/*' -print0 | xargs -0 shellcheck .ci/run
+}
+
+format() {
+  need_linters
+  c_files | xargs clang-format -i
+  npx biome check --write
+  ruff format
+}
+
+command=${1:-build}
+shift || true
+case $command in
+  build) build_site ;;
+  runtime) build_runtime ;;
+  serve)
+    build_site
+    exec node js/cli/larder.js serve dist "$@"
+    ;;
+  test) run_tests "$@" ;;
+  lint) lint ;;
+  format) format ;;
+  bench)
+    need_browsers
+    build_site
+    node tests/bench/run.js "$@"
+    ;;
+  oracle)
+    build_runtime
+    tests/oracle/run.sh "$@"
+    ;;
+  help | --help | -h) usage ;;
+  *)
+    usage >&2
+    exit 2
+    ;;
+esac
