@@ -11,6 +11,10 @@ typedef struct Cursor Cursor;
 struct Cursor {
   bool (*next)(Cursor *self, int want, Batch *out, Error *error);
   Task *task;
+
+  // Promises that spare a reader work. Either may be left zero.
+  bool lasting;           // strings and items stay valid for as long as the opening's arena
+  int64_t expected_rows;  // how many rows there will be in all
 };
 
 typedef struct {

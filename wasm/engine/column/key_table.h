@@ -1,0 +1,24 @@
+// Numbers distinct keys 0, 1, 2... in order of first appearance: the hash table behind grouping,
+// joins and sets. Nulls are equal to each other, as are both zeros and all NaNs.
+#pragma once
+
+#include "column/row_store.h"
+
+typedef struct KeyTable KeyTable;
+// One thread's way into a table. Any number may look up at once, while none adds.
+typedef struct KeyCoder KeyCoder;
+
+// `schema` has one field per key column, at least one. Both end with their arena.
+KeyTable *key_table_new(Arena *arena, const Type *schema);
+KeyCoder *key_coder_new(Arena *arena, KeyTable *table);
+
+// Row n is the key numbered n.
+const Batch *key_table_keys(const KeyTable *table);
+
+// Sets ids[i] to the number of row i, adding the keys that are new. `borrow` is as for a row store.
+MUST_USE bool key_coder_add(KeyCoder *coder, const Batch *keys, bool borrow, int32_t *ids,
+                            Error *error);
+// Sets ids[i] to the number of row i, or to -1.
+void key_coder_find(KeyCoder *coder, const Batch *keys, int32_t *ids);
+// Empties the table, of which this must be the only coder.
+void key_coder_clear(KeyCoder *coder);

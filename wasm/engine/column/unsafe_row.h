@@ -1,0 +1,11 @@
+// Spark's UnsafeRow format. Larder keeps no rows in it, but shuffle sizes and some orders of
+// rows follow from its bytes.
+#pragma once
+
+#include "column/vector.h"
+
+void unsafe_row_write(Buffer *out, const Batch *batch, int row);
+// A value that is not null and lies outside its slot, such as a string or a struct.
+void unsafe_value_write(Buffer *out, const Type *type, Value value);
+// The total size of a batch's rows. `scratch` is overwritten.
+int64_t unsafe_rows_size(const Batch *batch, Buffer *scratch);

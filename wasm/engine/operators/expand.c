@@ -1,0 +1,119 @@
+// Expand and Generate, which make several rows of each input row.
+#include "operators/operators.h"
+
+typedef struct {
+  Cursor cursor;
+  Cursor *input;
+  Arena *scratch;
+  Program *projections;  // all of them, side by side
+  int projection_count, width;
+  RowStore *made;  // of one input batch: the rows of the first projection, then of the second...
+  int emitted;
+} Expand;
+
+static bool expand_next(Cursor *cursor, int want, Batch *out, Error *error) {
+  Expand *self = (Expand *)cursor;
+  int copies = self->projection_count;
+  if (self->emitted == self->made->all.rows) {
+    Batch batch, projected;
+    TRY(cursor_next(self->input, want, &batch, error));
+    if (batch.rows == 0) return true;
+    TRY(program_run(self->projections, &batch, &projected, error));
+    row_store_clear(self->made);
+    for (int p = 0; p < copies; p++) {
+      Batch part = batch_columns(&projected, p * self->width, self->width);
+      TRY(row_store_append(self->made, &part, true, error));
+    }
+    self->emitted = 0;
+  }
+  arena_reset(self->scratch);
+  int total = self->made->all.rows, count = MIN(want, total - self->emitted);
+  int32_t *rows = RAW_ARRAY(self->scratch, int32_t, count);
+  int row = self->emitted / copies, copy = self->emitted % copies, stride = total / copies;
+  for (int i = 0; i < count; i++) {
+    rows[i] = copy * stride + row;
+    if (++copy < copies) continue;
+    copy = 0;
+    row++;
+  }
+  self->emitted += count;
+  *out = batch_gather(self->scratch, &self->made->all, rows, count);
+  return true;
+}
+
+bool expand_open(Opening opening, const Physical *node, Cursor **out, Error *error) {
+  Expand *self = CURSOR_NEW(opening, Expand, expand_next);
+  self->scratch = arena_child(opening.arena);
+  self->projections = program_over(opening, node->exprs, only_child(node));
+  self->width = node->output.count;
+  self->projection_count = node->exprs.count / self->width;
+  self->made = row_store_new(opening.arena, schema_of(opening.arena, node->output));
+  *out = &self->cursor;
+  return cursor_open(opening, only_child(node), &self->input, error);
+}
+
+typedef struct {
+  Cursor cursor;
+  Cursor *input;
+  Arena *scratch;
+  const Physical *node;
+  Program *program;  // the columns that are kept, then the generator
+  Batch batch;
+  int row;
+  uint32_t item;
+} Generate;
+
+// Lists up to `want` generated rows, each a struct or null, and the input rows they come from.
+static int list_generated(Generate *self, int want, int32_t *rows, Value *made) {
+  const Vector *generated = &self->batch.columns[self->batch.width - 1];
+  int count = 0;
+  for (; self->row < self->batch.rows; self->row++, self->item = 0) {
+    Value array = vector_get(generated, self->row);
+    uint32_t size = array.null ? 0 : array.items.count;
+    for (; self->item < MAX(size, (uint32_t)self->node->generate.outer); self->item++) {
+      if (count == want) return count;
+      rows[count] = self->row;
+      made[count++] = size > 0 ? array.items.items[self->item] : VALUE_NULL;
+    }
+  }
+  return count;
+}
+
+static bool generate_next(Cursor *cursor, int want, Batch *out, Error *error) {
+  Generate *self = (Generate *)cursor;
+  arena_reset(self->scratch);
+  int32_t *rows = RAW_ARRAY(self->scratch, int32_t, want);
+  Value *made = RAW_ARRAY(self->scratch, Value, want);
+  int count;
+  while ((count = list_generated(self, want, rows, made)) == 0) {
+    Batch batch;
+    TRY(cursor_next(self->input, want, &batch, error));
+    if (batch.rows == 0) return true;
+    TRY(program_run(self->program, &batch, &self->batch, error));
+    self->row = 0;
+  }
+  ExprList output = self->node->output;
+  int kept = self->batch.width - 1;
+  *out = batch_new(self->scratch, output.count, count);
+  for (int c = 0; c < kept; c++) {
+    out->columns[c] = vector_gather(self->scratch, &self->batch.columns[c], rows, count);
+  }
+  for (int c = kept; c < output.count; c++) {
+    out->columns[c] = vector_new_nullable(self->scratch, output.items[c]->type, count);
+    for (int i = 0; i < count; i++) {
+      vector_set(&out->columns[c], i, made[i].null ? VALUE_NULL : made[i].items.items[c - kept]);
+    }
+  }
+  return true;
+}
+
+bool generate_open(Opening opening, const Physical *node, Cursor **out, Error *error) {
+  Generate *self = CURSOR_NEW(opening, Generate, generate_next);
+  self->scratch = arena_child(opening.arena);
+  self->node = node;
+  ExprList kept = exprs_range(node->output, 0, node->output.count - node->generate.made_count);
+  self->program =
+      program_over(opening, exprs_concat(opening.arena, kept, node->exprs), only_child(node));
+  *out = &self->cursor;
+  return cursor_open(opening, only_child(node), &self->input, error);
+}
