@@ -10,7 +10,7 @@ Usage: ./build.sh [COMMAND]
   build            Build the site into dist/ (the default)
   serve [--port N] Build the site and serve it on 127.0.0.1
   runtime          Build only what `larder run` and the npm package need
-  test [SUITE...]  Run the tests. Suites: engine fuzz cases js browser
+  test [SUITE...]  Run the tests. Suites: js cases engine fuzz browser package
   lint             Run the formatters, linters and type checkers
   format           Apply the formatters
   bench [ARG...]   Time Larder beside DuckDB-Wasm
@@ -119,8 +119,15 @@ test_browser() {
   node --test --test-concurrency=1 tests/browser/*.test.js
 }
 
+test_package() {
+  build_runtime
+  node --test tests/package/*.test.js
+}
+
 run_tests() {
-  (($# > 0)) || set -- js cases engine fuzz browser
+  (($# > 0)) || set -- js cases engine fuzz browser package
+  # Not essential, but the package's test builds the engine again in another folder.
+  has ccache || install_packages ccache || true
   for suite; do
     declare -F "test_$suite" >/dev/null || fail "there is no suite called $suite."
     echo "== $suite (at ${SECONDS}s)"

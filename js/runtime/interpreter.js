@@ -5,6 +5,7 @@ import { showDatasets } from "./datasets.js";
 import { EngineFiles } from "./engine-files.js";
 import { Folders } from "./folders.js";
 import { Output } from "./output.js";
+import { nextTask } from "./suspend.js";
 
 /** @import { PyodideAPI } from "pyodide" */
 /** @import { Channel } from "../protocol/channel.js" */
@@ -14,7 +15,8 @@ import { Output } from "./output.js";
 /** @import { PythonHost } from "./python.js" */
 /** @import { StopSignal } from "./stop.js" */
 
-const SIGINT = 2;
+const [SIGINT, SIGUSR1] = [2, 10];
+const MESSAGE_INTERVAL_MS = 100;
 
 export class Interpreter {
   #engine;
@@ -22,8 +24,9 @@ export class Interpreter {
   #stop;
   #output;
   #files;
-  /** @type {any} The module _larder_host. */
-  #python;
+  /** @type {any} The module pyspark._larder.runner. */
+  #runner;
+  #messagesDueAt = 0;
 
   /**
    * @param {object} parts
@@ -47,8 +50,8 @@ export class Interpreter {
     pyodide.setStdout(this.#writer("stdout"));
     pyodide.setStderr(this.#writer("stderr"));
     pyodide.setInterruptBuffer(this.#interruptBuffer());
-    this.#python = pyodide.pyimport("_larder_host");
-    this.#python.attach(this.#pythonHost());
+    pyodide.pyimport("_larder_host").attach(this.#pythonHost());
+    this.#runner = pyodide.pyimport("pyspark._larder.runner");
   }
 
   /**
@@ -88,7 +91,8 @@ export class Interpreter {
    * @param {string[]} args
    */
   async #call(name, ...args) {
-    const callable = this.#python[name];
+    this.#messagesDueAt = performance.now() + MESSAGE_INTERVAL_MS;
+    const callable = this.#runner[name];
     try {
       return this.#engine.suspends ? await callable.callPromising(...args) : callable(...args);
     } finally {
@@ -112,8 +116,10 @@ export class Interpreter {
   #interruptBuffer() {
     const poll = () => {
       this.#output.flushIfDue();
-      // Where calls suspend, Stop arrives only while they do, when the code that runs is asyncio's.
-      return !this.#engine.suspends && this.#stop.take() ? SIGINT : 0;
+      if (!this.#engine.suspends) return this.#stop.take() ? SIGINT : 0;
+      if (performance.now() < this.#messagesDueAt) return 0;
+      this.#messagesDueAt = performance.now() + MESSAGE_INTERVAL_MS;
+      return SIGUSR1;
     };
     return /** @type {Int32Array} */ (Object.defineProperty({}, 0, { get: poll, set() {} }));
   }
@@ -128,11 +134,12 @@ export class Interpreter {
       throw error;
     };
     return {
+      messageSignal: SIGUSR1,
       takeStop: () => this.#stop.take(),
       pause: (ms, maySuspend) => {
         this.#output.flush();
         if (!this.#engine.suspends || !maySuspend) return this.#stop.block(ms);
-        return new Promise((resolve) => setTimeout(resolve, ms));
+        return ms > 0 ? new Promise((resolve) => setTimeout(resolve, ms)) : nextTask();
       },
       command: (request, payload, runUdf) => {
         try {

@@ -8,6 +8,7 @@
  * @typedef {object} PythonHost
  * @property {(request: string, payload: Uint8Array, runUdf: import("./engine.js").RunUdf) =>
  *   ReturnType<import("./engine.js").Engine["command"]>} command
+ * @property {number} messageSignal
  * @property {() => boolean} takeStop
  * @property {(ms: number, maySuspend: boolean) => Promise<void> | void} pause
  */

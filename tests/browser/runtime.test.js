@@ -88,7 +88,7 @@ test("the runtime", async (t) => {
     await t.test("without threads, spills through JSPI and stops", async (t) => {
       const tab = await openRuntime(t, browser, plainSite, "page");
       await assertSpills(tab, { threads: false });
-      await assertStops(tab, { keeping: ["sleep", "query", "spill"] });
+      await assertStops(tab, { keeping: ["loop", "sleep", "flood", "query", "spill"] });
     });
 
     await t.test("sweeps a closed tab's spill, and leaves an open tab's", async (t) => {

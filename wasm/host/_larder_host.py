@@ -1,16 +1,16 @@
-"""Python's end of the JavaScript runtime: the command channel, and what surrounds each run."""
+"""Python's end of the JavaScript runtime: the command channel, and Stop."""
 
 import importlib
 import json
 import math
 import operator
 import random
-import sys
+import signal
 import time
 from collections.abc import Callable
 from typing import Any
 
-from pyodide.ffi import run_sync, to_js
+from pyodide.ffi import can_run_sync, run_sync, to_js
 
 RunUdf = Callable[[str, bytes], tuple[str, bytes]]
 
@@ -32,6 +32,7 @@ _PRELOADED = (
 # The PythonHost of js/runtime/python.js.
 _host: Any = None
 _in_command = False
+_suspended = False  # Python code that runs meanwhile is asyncio's, and must not be interrupted.
 
 
 def preload() -> None:
@@ -44,24 +45,8 @@ def preload() -> None:
 def attach(host: Any) -> None:
     global _host
     _host = host
+    signal.signal(host.messageSignal, _take_messages)
     random.seed()  # Every start from one snapshot would otherwise draw the same numbers.
-
-
-def run(session: str, code: str, filename: str) -> str:
-    from pyspark._larder import runner
-
-    try:
-        return runner.run(session, code, filename)
-    finally:
-        for stream in (sys.__stdout__, sys.__stderr__):
-            if stream and not stream.closed:
-                stream.flush()
-
-
-def close(session: str) -> None:
-    from pyspark._larder import runner
-
-    runner.close(session)
 
 
 def command(request: str, payload: bytes, run_udf: RunUdf) -> tuple[str, bytes]:
@@ -102,8 +87,22 @@ def _sleep(seconds: Any, /) -> None:
         _check_stop()
 
 
+def _take_messages(*_: object) -> None:
+    """Without shared memory, Stop is a message, which a busy script is signalled to look for."""
+    if can_run_sync() and not (_in_command or _suspended):
+        _settled(_host.pause(0, True))
+        _check_stop()
+
+
 def _settled(value: Any) -> Any:
-    return run_sync(value) if hasattr(value, "then") else value
+    global _suspended
+    if not hasattr(value, "then"):
+        return value
+    _suspended = True
+    try:
+        return run_sync(value)
+    finally:
+        _suspended = False
 
 
 def _check_stop() -> None:
