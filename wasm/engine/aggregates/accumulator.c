@@ -109,6 +109,7 @@ bool accumulator_grow(Accumulator *self, int count, Error *error) {
 }
 
 void accumulator_restart(Accumulator *self) {
+  self->store->all.rows = 1;
   for (int f = 0; f < self->store->all.width; f++)
     vector_set(&self->fields[f], 0, self->initial[f]);
   arena_reset(self->heap);
@@ -150,9 +151,10 @@ bool accumulator_results(Accumulator *self, const int32_t *groups, int count, Ar
     return true;
   }
   *out = vector_new_nullable(scratch, self->call->type, count);
+  Value value = VALUE_NULL;
   for (int i = 0; i < count; i++) {
-    Value value;
-    TRY(accumulator_value(self, scratch, groups[i], &value, error));
+    bool repeated = i > 0 && groups[i] == groups[i - 1];
+    if (!repeated) TRY(accumulator_value(self, scratch, groups[i], &value, error));
     vector_set(out, i, value);
   }
   return true;

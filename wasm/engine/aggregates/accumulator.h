@@ -17,7 +17,7 @@ const Expr *aggregate_filter(const Expr *aggregate);
 MUST_USE bool accumulator_new(Arena *arena, const Expr *aggregate, Accumulator **out, Error *error);
 // Adds empty groups until there are `count`.
 MUST_USE bool accumulator_grow(Accumulator *self, int count, Error *error);
-// Empties an accumulator that has one group.
+// Leaves one empty group, of an accumulator that has had at least one.
 void accumulator_restart(Accumulator *self);
 
 MUST_USE bool accumulator_update(Accumulator *self, const Batch *inputs, const int32_t *groups,

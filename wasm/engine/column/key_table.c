@@ -57,15 +57,6 @@ KeyCoder *key_coder_new(Arena *arena, KeyTable *table) {
 
 const Batch *key_table_keys(const KeyTable *table) { return &table->keys->all; }
 
-void key_coder_clear(KeyCoder *coder) {
-  KeyTable *table = coder->table;
-  row_store_clear(table->keys);
-  memory_free(table->slots);
-  table->slots = NULL;
-  table->bits = 0;
-  coder->memo_valid = false;
-}
-
 static inline uint64_t stir(uint64_t word) {
   word *= 0xd6e8feb86659fd93;
   word = (word ^ word >> 32) * GOLDEN;

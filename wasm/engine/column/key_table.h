@@ -20,5 +20,3 @@ MUST_USE bool key_coder_add(KeyCoder *coder, const Batch *keys, bool borrow, int
                             Error *error);
 // Sets ids[i] to the number of row i, or to -1.
 void key_coder_find(KeyCoder *coder, const Batch *keys, int32_t *ids);
-// Empties the table, of which this must be the only coder.
-void key_coder_clear(KeyCoder *coder);

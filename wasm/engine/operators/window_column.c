@@ -1,7 +1,6 @@
-// The values of ranking functions, offset functions and aggregates over a window.
+// The values of a window expression; the ranking and offset functions are worked out here.
 #include "operators/window_column.h"
 
-#include "aggregates/accumulator.h"
 #include "aggregates/window_functions.h"
 #include "operators/sorter.h"
 
@@ -10,15 +9,13 @@ struct WindowColumn {
   WindowKind kind;
   WindowFrame *frame;
   const int *positions;  // of the inputs in a run
-  int width;
-  int64_t number;  // the buckets of ntile, or the signed offset of lag, lead and nth_value
+  int64_t number;        // the buckets of ntile, or the signed offset of lag, lead and nth_value
 
   // For IGNORE NULLS: the run's rows that have a value, and how many of them come before each row.
   Arena *run_arena;
   int32_t *present, *present_before;
 
-  Accumulator *accumulator;
-  Frame accumulated;
+  WindowAggregate *aggregate;
 };
 
 bool window_column_new(Arena *arena, const Expr *window, ExprList *columns, WindowColumn **out,
@@ -28,20 +25,16 @@ bool window_column_new(Arena *arena, const Expr *window, ExprList *columns, Wind
   self->kind = window_kind(call);
   self->run_arena = arena_child(arena);
   TRY(window_frame_new(arena, window, columns, &self->frame, error));
+  if (self->kind == WINDOW_AGGREGATE)
+    return window_aggregate_new(arena, call, columns, &self->aggregate, error);
   ExprList inputs = {0};
   const Expr *number = NULL;
-  if (self->kind == WINDOW_AGGREGATE) {
-    if (aggregate_filter(call)) return error_unsupported(error, "FILTER in a window aggregate");
-    inputs = aggregate_inputs(call);
-    TRY(accumulator_new(arena, call, &self->accumulator, error));
-    TRY(accumulator_grow(self->accumulator, 1, error));
-  } else if (self->kind == WINDOW_NTILE) {
+  if (self->kind == WINDOW_NTILE) {
     number = call->args.items[0];
   } else if (self->kind >= WINDOW_LAG) {
     inputs = call->args;
     number = call->args.items[1];
   }
-  self->width = inputs.count;
   self->positions = columns_include(arena, columns, inputs);
   Value value = {0};
   if (number) TRY(eval_constant(arena, number, &value, error));
@@ -119,52 +112,12 @@ static bool compute_offset(WindowColumn *self, const WindowBatch *batch, Vector 
   return true;
 }
 
-// Brings the accumulator to `frame`: by adding rows when it only grew, and otherwise afresh, as
-// Spark does, so that sums round the same way.
-static bool accumulate(WindowColumn *self, const WindowBatch *batch, Frame frame, Batch *part,
-                       Error *error) {
-  if (frame.start != self->accumulated.start) {
-    accumulator_restart(self->accumulator);
-    self->accumulated = (Frame){frame.start, frame.start};
-  }
-  for (int32_t at = self->accumulated.end; at < frame.end; at += BATCH_ROWS) {
-    part->rows = MIN(BATCH_ROWS, frame.end - at);
-    if (part->rows == BATCH_ROWS) TRY(task_check(batch->task, error));
-    for (int c = 0; c < self->width; c++) {
-      part->columns[c] = vector_slice(&batch->run->columns[self->positions[c]], at);
-    }
-    TRY(accumulator_update(self->accumulator, part, NULL, error));
-  }
-  self->accumulated.end = frame.end;
-  return true;
-}
-
-static bool compute_aggregate(WindowColumn *self, const WindowBatch *batch, Vector *out,
-                              Error *error) {
-  if (batch->first == 0) self->accumulated.start = -1;
-  const Type *type = self->call->type;
-  bool points = type->layout == LAYOUT_STR || type_is_nested(type);
-  const Frame *frames = window_frame_locate(self->frame, batch);
-  *out = vector_new_nullable(batch->scratch, type, batch->count);
-  Batch part = batch_new(batch->scratch, self->width, 0);
-  Value value = VALUE_NULL;
-  for (int i = 0; i < batch->count; i++) {
-    if (i == 0 || frames[i].start != frames[i - 1].start || frames[i].end != frames[i - 1].end) {
-      TRY(accumulate(self, batch, frames[i], &part, error));
-      TRY(accumulator_value(self->accumulator, batch->scratch, 0, &value, error));
-      if (points) {
-        value = value_copy(batch->scratch, type, value);
-        TRY(task_check(batch->task, error));
-      }
-    }
-    vector_set(out, i, value);
-  }
-  return true;
-}
-
 bool window_column_compute(WindowColumn *self, const WindowBatch *batch, Vector *out,
                            Error *error) {
-  if (self->kind == WINDOW_AGGREGATE) return compute_aggregate(self, batch, out, error);
+  if (self->kind == WINDOW_AGGREGATE) {
+    return window_aggregate_compute(self->aggregate, batch, window_frame_locate(self->frame, batch),
+                                    out, error);
+  }
   if (self->kind >= WINDOW_LAG) return compute_offset(self, batch, out, error);
   compute_rank(self, batch, out);
   return true;
