@@ -35,7 +35,7 @@ export async function bundle(out, { runtimeFolder, api }) {
         PYSPARK_NAMES: JSON.stringify(JSON.stringify(api)),
       },
     }),
-    build({ ...shared, entryPoints: ["site/theme/site.css"] }),
+    build({ ...shared, entryPoints: ["site/theme/site.css"], loader: { ".woff2": "file" } }),
   ]);
   const outputs = Object.entries({ ...scripts.metafile.outputs, ...styles.metafile.outputs });
   /** @param {string} entry */

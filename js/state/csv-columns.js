@@ -12,7 +12,8 @@ const OTHER_DATE =
 const DECORATED_NUMBER = /^[-−(]?\p{Sc}?\s?[-−]?\d[\d.,'’\s]*(%|\p{Sc}|\)|-)?$/u;
 
 /** @param {string} text */
-export const isNumber = (text) => /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i.test(text);
+export const isNumber = (text) =>
+  /^([-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?|NaN|-?Inf(inity)?)$/.test(text);
 
 /** @param {string[]} names @param {Row[]} rows */
 export function inspectColumns(names, rows) {

@@ -64,6 +64,7 @@ export async function previewCsv(name, file) {
   ) {
     options.ignoreLeadingWhiteSpace = true;
   }
+  if (header?.some((column) => /\S\s+$/.test(column))) options.ignoreTrailingWhiteSpace = true;
   Object.assign(options, columns.options);
   const warnings = [
     ...textWarnings(text, badQuoteLine),
@@ -137,7 +138,7 @@ function* textWarnings(text, badQuoteLine) {
 /** @param {{ preamble: Row[], header: string[] | null, body: Row[], width: number }} table */
 function* shapeWarnings({ preamble, header, body, width }) {
   if (preamble.length > 0) {
-    yield `Line ${preamble[0].line} looks like a title, and Spark will take it for the header. Delete the ${counted(preamble.length, "row")} above the column names.`;
+    yield `Line ${preamble[0].line} looks like a title, and Spark will take it for the header. Delete what is above the column names.`;
   }
   const ragged = body.find(({ cells }) => cells.length !== (header?.length ?? width));
   if (ragged) {
@@ -154,9 +155,11 @@ function* shapeWarnings({ preamble, header, body, width }) {
     .find(({ cells }) => /^(grand |sub)?totals?:?$/i.test(cells[0].trim()));
   if (total)
     yield `Line ${total.line} looks like a total, and Spark will count it as one more row. Delete it, or filter it out.`;
-  const padded = header?.find((name) => name.trim() !== "" && name !== name.trimEnd());
-  if (padded)
-    yield `The column name "${padded}" ends in a space. Add ignoreTrailingWhiteSpace=True to trim names and values.`;
+  const [first, ...rest] = body;
+  const hasNumbers = (/** @type {Row} */ { cells }) => cells.some((cell) => /\d/.test(cell));
+  if (header && rest.length > 1 && !hasNumbers(first) && rest.every(hasNumbers)) {
+    yield `Line ${first.line} looks like units or a second header, which turns numbers into text. Keep one row of names.`;
+  }
 }
 
 /**

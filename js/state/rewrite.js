@@ -59,11 +59,11 @@ function rewrite(code, edit) {
 /** @param {string} code @param {MethodCall} found @returns {Edit} */
 function dropCall(code, { call, receiver }) {
   const breaks = lineBreaks(code, receiver.to, call.to);
-  const endsStatement = call.to === enclosingStatement(call).to;
+  const endsLine = /^[ \t]*(#|\n|$)/.test(code.slice(call.to));
   return {
     from: receiver.to,
     to: call.to,
-    insert: endsStatement ? breaks : breaks.replaceAll("\n", " \\\n"),
+    insert: endsLine ? breaks : breaks.replaceAll("\n", " \\\n"),
   };
 }
 
@@ -79,7 +79,3 @@ function dropStatement(code, call) {
 
 /** @param {string} code @param {number} from @param {number} to */
 const lineBreaks = (code, from, to) => code.slice(from, to).replace(/[^\n]/g, "");
-
-/** @param {SyntaxNode} node @returns {SyntaxNode} */
-const enclosingStatement = (node) =>
-  node.name.endsWith("Statement") || !node.parent ? node : enclosingStatement(node.parent);

@@ -91,9 +91,9 @@ export class Session {
         finish();
       });
       this.#queue = this.#queue.then(async () => {
-started = true;
-if (!run.stopped) await this.#execute(request, run).then(finish);
-});
+        started = true;
+        if (!run.stopped) await this.#execute(request, run).then(finish);
+      });
     });
   }
 

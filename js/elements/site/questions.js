@@ -29,9 +29,9 @@ function enable(question) {
     if (!revealed) {
       const tell = make("button", "Just tell me", {
         onclick() {
-answer.querySelector("button")?.focus();
-reveal();
-},
+          answer.querySelector("button")?.focus();
+          reveal();
+        },
       });
       feedback.replaceChildren("Now run the code below to find out. ", tell);
       return;

@@ -1,9 +1,10 @@
 // Tells the learner how far the runtime has loaded, when the guide works offline, and when there is an update.
 
 import { startOffline } from "../../client/offline.js";
+import { LazyElement } from "../facade.js";
 import { siteRoot } from "../location.js";
 import { own } from "../runtimes.js";
-import { byId, make } from "./dom.js";
+import { all, byId, make } from "./dom.js";
 
 const savesData = Boolean(
   /** @type {{ connection?: { saveData: boolean } }} */ (navigator).connection?.saveData,
@@ -19,7 +20,7 @@ export function showRuntime({ preload }) {
     );
     const words = {
       idle: "",
-      loading: `Loading Python ${percent}%`,
+      loading: percent < 100 ? `Loading Python ${percent}%` : "Starting Python",
       ready: "Ready",
       running: "Running",
       failed: "Could not start",
@@ -27,7 +28,16 @@ export function showRuntime({ preload }) {
     Object.assign(pill, { textContent: words[phase], title: failure ?? "" });
     pill.dataset.phase = phase;
   });
-  if (preload && !savesData) addEventListener("load", () => own.runtime.preload(), { once: true });
+  if (preload && !savesData) addEventListener("load", loadAhead, { once: true });
+}
+
+/** Starts Python, and readies every cell so that none shifts the page or is skipped by Tab later. */
+async function loadAhead() {
+  own.runtime.preload();
+  for (const element of all(".widget > *")) {
+    if (element instanceof LazyElement) await element.panel().catch(() => {});
+    await new Promise((resolve) => setTimeout(resolve));
+  }
 }
 
 export function showOffline() {
