@@ -111,10 +111,7 @@ export class CodePanel extends Panel {
       Object.assign(this, { failure: "", message: "", current: [] });
       this.draw();
       const before = this.prerequisites();
-      await Promise.race([
-        Promise.all(this.fileUrls.map((url) => this.host.attach(url))),
-        aborted(signal),
-      ]);
+      await Promise.race([this.host.attach(this.fileUrls), aborted(signal)]);
       return job(
         codes.map((code) => ({ script: { name: scriptName(this.element), code }, before, signal })),
       );

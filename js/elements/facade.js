@@ -16,6 +16,9 @@ export function styleSheet(css) {
 
 const placeholderSheet = styleSheet(placeholderStyles);
 
+/** @type {Promise<unknown>} Runs start in the order they were asked for, whichever panel loads first. */
+let lastReady = Promise.resolve();
+
 const nearViewport = new IntersectionObserver(
   (entries) => {
     for (const { target, isIntersecting } of entries) {
@@ -126,7 +129,9 @@ export class CodeElement extends LazyElement {
   async run() {
     const { signal } = this.#stopper;
     const codes = this.drafts.map(({ code }) => code);
-    const panel = /** @type {CodePanel} */ (await this.panel());
+    const ready = lastReady.then(() => this.panel());
+    lastReady = ready.catch(() => {});
+    const panel = /** @type {CodePanel} */ (await ready);
     const results = await panel.run(codes, signal);
     return results.length > 1 ? results : results[0];
   }

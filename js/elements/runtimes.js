@@ -32,11 +32,17 @@ class PageRuntime {
     this.runtime.addFile(name, contents);
   }
 
-  /** Fetches a file once, and lets scripts read it by the last part of its URL. @param {string} url */
-  attach(url) {
-    const download = this.#downloads.get(url) ?? this.#download(url);
-    this.#downloads.set(url, download);
-    return download;
+  /**
+   * Fetches each file once, and lets scripts read it by the last part of its URL. It also waits for
+   * the files of earlier runs, so as not to overtake them.
+   * @param {string[]} urls
+   */
+  async attach(urls) {
+    for (const url of urls)
+      this.#downloads.set(url, this.#downloads.get(url) ?? this.#download(url));
+    const wanted = urls.map((url) => this.#downloads.get(url));
+    await Promise.allSettled(this.#downloads.values());
+    await Promise.all(wanted);
   }
 
   /** @param {string} url */

@@ -112,7 +112,7 @@ test("written files, built-in files and the project for real Spark can be downlo
 
 test("a share link opens sandboxed, waits for a press, and leaves the learner's draft alone", async (t) => {
   const { page, cell } = await playground(t);
-  const shared = "import js\nprint(js.origin)";
+  const shared = "print('shared')";
   await setCode(cell, shared);
   await cell.getByRole("button", { name: "More" }).click();
   const link = await cell.getByLabel("link", { exact: true }).inputValue();
@@ -122,7 +122,8 @@ test("a share link opens sandboxed, waits for a press, and leaves the learner's 
   await page.getByText("This code came from a link").waitFor();
   assert.equal(await codeOf(cell), shared);
   assert.equal(await page.locator("iframe").count(), 0);
-  assert.deepEqual(await run(cell), { stdout: "null\n", error: null });
+  assert.deepEqual(await run(cell), { stdout: "shared\n", error: null });
+  assert.equal(await page.frames()[1].evaluate(() => origin), "null");
   await run(cell, "edited = True");
   await page.getByRole("link", { name: "Open your own playground" }).click();
   await page.getByRole("heading", { name: "Your own file" }).waitFor();

@@ -3,7 +3,8 @@ import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
 import { buildGuide, newGuide } from "../../js/builder/index.js";
-import { serve, temporaryFolder } from "./support/bare-site.js";
+import { temporaryFolder } from "../js/support/runs.js";
+import { serve } from "./support/bare-site.js";
 import { codeOf, reach, run, startGuide } from "./support/guide.js";
 
 const { url, open } = await startGuide();

@@ -1,14 +1,13 @@
 import assert from "node:assert/strict";
-import { mkdtemp, readdir, readFile, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { readdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
 import { buildGuide, checkGuide, newGuide } from "../../js/builder/index.js";
+import { temporaryFolder } from "./support/runs.js";
 
 /** The starter guide, with a second lesson. */
 async function guideWith(t, lesson) {
-  const source = await mkdtemp(join(tmpdir(), "larder-guide-"));
-  t.after(() => rm(source, { recursive: true }));
+  const source = await temporaryFolder(t);
   await newGuide(source);
   await writeFile(join(source, "lessons/02-mine.md"), lesson);
   return { source, out: join(source, "dist") };
