@@ -16,6 +16,16 @@ export class CellPanel extends CodePanel {
   /** @type {Shown[] | null} The script without its caches, and with them. */
   comparison = null;
 
+  mount() {
+    // A later cell of the session can change the verdict on this one's caches.
+    addEventListener("larder-run", () => {
+      if (this.busy || this.isFresh || !this.shown?.run?.trace.caches.size) return;
+      this.conclude(this.shown.run);
+      this.drawSoon();
+    });
+    return super.mount();
+  }
+
   get isFresh() {
     return this.element.hasAttribute("fresh");
   }

@@ -84,6 +84,7 @@ export class Trace {
   /** Starts the log of a script's run. @param {Script} script */
   begin({ name, code }) {
     this.#sources.set(name, code.split("\n"));
+    this.#forgetEarlierRun(name);
     this.#step = null;
     this.log = new RunLog(this.held);
     return this.log;
@@ -117,6 +118,21 @@ export class Trace {
         return this.#changeCache(event);
       case "malformed":
         return this.#noteMalformed(event);
+    }
+  }
+
+  /**
+   * Pressing Run again is not recomputation to warn about. Only the caches that the earlier run left
+   * behind still matter.
+   * @param {string} file
+   */
+  #forgetEarlierRun(file) {
+    for (const [key, cache] of this.caches) {
+      if (cache.place.file === file && cache.releasedBy) this.caches.delete(key);
+    }
+    for (const [key, frame] of this.frames) {
+      frame.steps = frame.steps.filter(({ place }) => place.file !== file);
+      if (frame.steps.length === 0) this.frames.delete(key);
     }
   }
 

@@ -103,6 +103,12 @@ test("the last frame that several actions share is pointed at, and a peek does n
   assert.deepEqual(await verdicts([...frames, "big.show()", "big.count()"]), []);
 });
 
+test("running a cell again is not recomputation, and repeats no verdict", async () => {
+  const lines = ["read().count()", "df = read().limit(9).cache()", "df.count()", "df.unpersist()"];
+  const again = (result, session) => session.run({ script: result.script });
+  assert.deepEqual(await verdicts(lines, { judge: again }), ["2: Never reused"]);
+});
+
 test("a cache that outlives its file, and one that does not fit, are called out", async () => {
   const write = (rows) => `with open('mine.csv', 'w') as file: file.write('id\\n' * ${rows})`;
   assert.deepEqual(
