@@ -8,7 +8,7 @@ static const Expr *with_nullable(Arena *arena, const Expr *column, bool nullable
   return expr_new(arena, changed);
 }
 
-static ExprList all_nullable(Arena *arena, ExprList columns) {
+ExprList exprs_as_nullable(Arena *arena, ExprList columns) {
   ExprList result = {0};
   LIST_EACH(column, columns) LIST_PUSH(arena, result, with_nullable(arena, column, true));
   return result;
@@ -19,8 +19,8 @@ static ExprList join_output(Arena *arena, const Plan *plan) {
   JoinType type = plan->join.type;
   if (type == JOIN_SEMI || type == JOIN_ANTI) return left;
   if (type == JOIN_EXISTENCE) return exprs_concat(arena, left, EXPRS(arena, plan->join.exists));
-  if (type == JOIN_RIGHT || type == JOIN_FULL) left = all_nullable(arena, left);
-  if (type == JOIN_LEFT || type == JOIN_FULL) right = all_nullable(arena, right);
+  if (type == JOIN_RIGHT || type == JOIN_FULL) left = exprs_as_nullable(arena, left);
+  if (type == JOIN_LEFT || type == JOIN_FULL) right = exprs_as_nullable(arena, right);
   return exprs_concat(arena, left, right);
 }
 
@@ -170,4 +170,18 @@ ExprList plan_exprs(Arena *arena, const Plan *plan) {
   ExprList all = exprs_concat(arena, exprs_concat(arena, plan->exprs, plan->keys), plan->order);
   if (plan->condition) LIST_PUSH(arena, all, plan->condition);
   return all;
+}
+
+GroupingSets plan_grouping_sets(Arena *arena, GroupingKind kind, int count) {
+  GroupingSets sets = {0};
+  int total = kind == GROUP_CUBE ? 1 << count : count + 1;
+  for (int n = 0; n < total; n++) {
+    IntList set = {0};
+    for (int key = 0; key < count; key++) {
+      bool kept = kind == GROUP_CUBE ? !(n >> (count - 1 - key) & 1) : key < count - n;
+      if (kept) LIST_PUSH(arena, set, key);
+    }
+    LIST_PUSH(arena, sets, set);
+  }
+  return sets;
 }

@@ -73,6 +73,7 @@ typedef enum {
   HINT_REPLICATE_NL
 } JoinHint;
 typedef enum { GROUP_PLAIN, GROUP_ROLLUP, GROUP_CUBE, GROUP_SETS } GroupingKind;
+typedef LIST(IntList) GroupingSets;
 
 typedef struct {
   int64_t start, end, step;
@@ -131,7 +132,7 @@ struct Plan {
     bool all;
     struct {
       GroupingKind kind;
-      LIST(IntList) sets;  // positions in `keys`
+      GroupingSets sets;  // positions in `keys`
     } grouping;
     struct {
       JoinType type;
@@ -172,3 +173,9 @@ const Plan *plan_rewrite_down(Arena *arena, const Plan *plan, PlanRule *rule, vo
 const Plan *plan_map_exprs(Arena *arena, const Plan *plan, ExprRule *rule, void *state);
 // This node's own expressions: `exprs`, `keys`, `order`, `condition`.
 ExprList plan_exprs(Arena *arena, const Plan *plan);
+// The same columns, as on the side of an outer join that may have no match.
+ExprList exprs_as_nullable(Arena *arena, ExprList columns);
+
+enum { CUBE_MAX_KEYS = 12 };
+// The sets that a rollup or a cube of `count` keys stands for, in Spark's order.
+GroupingSets plan_grouping_sets(Arena *arena, GroupingKind kind, int count);

@@ -1,0 +1,66 @@
+// Select lists: lateral aliases, and the operators that aggregates, generators and windows need.
+#include "analyzer/resolver.h"
+
+bool resolve_items(Scope scope, ExprList *items) {
+  TRY(expand_stars(&scope, items));
+  LIST_EACH(written, *items) {
+    const Expr *item = items->items[written_index] = resolve_item(written, &scope);
+    TRY(item);
+    // An item that only repeats an earlier alias is a column of its own.
+    if (item->kind == EXPR_COLUMN && exprs_find_id(scope.aliases, item->id) >= 0) {
+      items->items[written_index] = expr_alias(scope.analyzer->context, item, item->name);
+    } else if (item->kind == EXPR_ALIAS && !is_generator(item->args.items[0])) {
+      LIST_PUSH(scope.analyzer->arena, scope.aliases, item);
+    }
+  }
+  return true;
+}
+
+ExprList inline_aliases(Analyzer *analyzer, ExprList items) {
+  ExprList inlined = {0}, aliases = {0}, values = {0};
+  LIST_EACH(written, items) {
+    const Expr *item = expr_substitute(analyzer->arena, written, aliases, values);
+    LIST_PUSH(analyzer->arena, inlined, item);
+    if (item->kind != EXPR_ALIAS) continue;
+    LIST_PUSH(analyzer->arena, aliases, item);
+    LIST_PUSH(analyzer->arena, values, item->args.items[0]);
+  }
+  return inlined;
+}
+
+const Plan *build_project(Analyzer *analyzer, ExprList items, const Plan *child) {
+  if (!(child = extract_generators(analyzer, &items, child))) return NULL;
+  if (!find_part_in(items, is_window)) return project_node(analyzer, items, child);
+  WindowSplit split = split_windows(analyzer, items);
+  return add_windows(analyzer, split, items, build_project(analyzer, split.inputs, child));
+}
+
+// Computes the aliases that later items use in projections of their own, below the select list.
+static const Plan *lower_lateral_aliases(Analyzer *analyzer, ExprList items, const Plan *child) {
+  while (child) {
+    ExprList wanted = missing_columns(analyzer, items, child->output), ready = {0};
+    LIST_EACH(item, items) {
+      if (item->kind != EXPR_ALIAS || exprs_find_id(wanted, item->id) < 0) continue;
+      if (!expr_uses_only(item, child->output)) continue;
+      LIST_PUSH(analyzer->arena, ready, item);
+      items.items[item_index] = expr_to_column(analyzer->arena, item);
+    }
+    if (!ready.count) break;
+    child = build_project(analyzer, exprs_concat(analyzer->arena, child->output, ready), child);
+  }
+  return child;
+}
+
+const Plan *resolve_project(Analyzer *analyzer, const Plan *plan) {
+  ExprList items = plan->exprs;
+  if (!resolve_items(scope_of(analyzer, plan->children), &items)) return NULL;
+  const Plan *child = expose_hidden(analyzer, plan->children.items[0], items);
+  if (find_part_in(items, is_aggregate)) {
+    Plan global = {.kind = PLAN_AGGREGATE,
+                   .exprs = inline_aliases(analyzer, items),
+                   .children = PLANS(analyzer->arena, child)};
+    return build_aggregate(analyzer, global, NULL);
+  }
+  child = lower_lateral_aliases(analyzer, items, child);
+  return child ? build_project(analyzer, items, child) : NULL;
+}
