@@ -3,20 +3,24 @@
 
 static bool check_aggregate_call(Analyzer *analyzer, const Expr *call) {
   if (find_part_in(call->args, is_window)) {
-    return fail_resolving(analyzer, NOWHERE, ERR_WINDOW_IN_AGGREGATE,
-                          "It is not allowed to use a window function inside an aggregate function. "
-                          "Please use the inner window function in a sub-query.");
+    return fail_resolving(
+        analyzer, NOWHERE, ERR_WINDOW_IN_AGGREGATE,
+        "It is not allowed to use a window function inside an aggregate function. "
+        "Please use the inner window function in a sub-query.");
   }
   if (find_part_in(call->args, is_aggregate)) {
-    return fail_check(analyzer, AT(call), ERR_NESTED_AGGREGATE,
-                      "It is not allowed to use an aggregate function in the argument of another "
-                      "aggregate function. Please use the inner aggregate function in a sub-query.");
+    return fail_check(
+        analyzer, AT(call), ERR_NESTED_AGGREGATE,
+        "It is not allowed to use an aggregate function in the argument of another "
+        "aggregate function. Please use the inner aggregate function in a sub-query.");
   }
   LIST_EACH(arg, call->args) {
     if (expr_is_deterministic(arg) || expr_contains(arg, EXPR_UDF)) continue;
-    return fail_check(analyzer, AT(arg), ERR_AGGREGATE_NONDETERMINISTIC,
-                      "Non-deterministic expression \"%s\" should not appear in the arguments of an "
-                      "aggregate function.", pretty(analyzer, call));
+    return fail_check(
+        analyzer, AT(arg), ERR_AGGREGATE_NONDETERMINISTIC,
+        "Non-deterministic expression \"%s\" should not appear in the arguments of an "
+        "aggregate function.",
+        pretty(analyzer, call));
   }
   return true;
 }
@@ -30,10 +34,11 @@ static bool check_grouped(Analyzer *analyzer, const Expr *expr, ExprList keys) {
                       "the window functions using OVER clauses.");
   }
   if (expr->kind == EXPR_COLUMN) {
-    return fail_check(analyzer, NOWHERE, ERR_MISSING_AGGREGATION,
-                      "The non-aggregating expression \"%s\" is based on columns which are not "
-                      "participating in the GROUP BY clause.\nAdd it to the GROUP BY, or aggregate it.",
-                      expr->name);
+    return fail_check(
+        analyzer, NOWHERE, ERR_MISSING_AGGREGATION,
+        "The non-aggregating expression \"%s\" is based on columns which are not "
+        "participating in the GROUP BY clause.\nAdd it to the GROUP BY, or aggregate it.",
+        expr->name);
   }
   LIST_EACH(arg, expr->args) TRY(check_grouped(analyzer, arg, keys));
   return true;
@@ -49,7 +54,8 @@ const Plan *finish_aggregate(Analyzer *analyzer, Plan node) {
     if (find_part(key, is_window) || find_part(key, is_generator)) {
       return fail_check(analyzer, NOWHERE, ERR_EXPR_FOR_OPERATOR,
                         "A query operator contains one or more unsupported expressions.\n"
-                        "Invalid expressions: [\"%s\"]", pretty(analyzer, key));
+                        "Invalid expressions: [\"%s\"]",
+                        pretty(analyzer, key));
     }
     if (type_has_map(key->type)) return fail_unsupported(analyzer, "grouping by a map");
   }
@@ -82,7 +88,8 @@ static const Plan *build_generating_aggregate(Analyzer *analyzer, Plan node, con
     value = expr_with_args(arena, value, args);
     LIST_PUSH(arena, above, item->kind == EXPR_ALIAS ? renamed(analyzer, item, value) : value);
   }
-  if (find_part_in(below, is_generator)) return build_project(analyzer, below, node.children.items[0]);
+  if (find_part_in(below, is_generator))
+    return build_project(analyzer, below, node.children.items[0]);
   node.exprs = below;
   const Plan *child = build_aggregate(analyzer, node, having);
   return child ? build_project(analyzer, above, child) : NULL;
@@ -93,7 +100,8 @@ static bool is_window_in_aggregate(const Expr *expr) {
 }
 
 const Plan *build_aggregate(Analyzer *analyzer, Plan node, const Plan *having) {
-  if (find_part_in(node.exprs, is_generator)) return build_generating_aggregate(analyzer, node, having);
+  if (find_part_in(node.exprs, is_generator))
+    return build_generating_aggregate(analyzer, node, having);
   const Expr *misplaced = find_part_in(node.exprs, is_window_in_aggregate);
   if (misplaced && !check_aggregate_call(analyzer, misplaced)) return NULL;
   if (node.grouping.kind != GROUP_PLAIN && !expand_grouping_sets(analyzer, &node)) return NULL;
@@ -101,7 +109,8 @@ const Plan *build_aggregate(Analyzer *analyzer, Plan node, const Plan *having) {
   ExprList items = node.exprs;
   WindowSplit split = split_windows(analyzer, items);
   node.exprs = split.inputs;
-  if (find_part_in(node.exprs, is_window)) return fail_unsupported(analyzer, "a window inside a window here");
+  if (find_part_in(node.exprs, is_window))
+    return fail_unsupported(analyzer, "a window inside a window here");
   const Plan *plan = finish_aggregate(analyzer, node);
   if (plan && having) {
     having = plan_with_children(analyzer->arena, having, PLANS(analyzer->arena, plan));
@@ -158,8 +167,9 @@ static bool resolve_keys(Scope scope, Plan *node) {
   }
   TRY(expand_stars(&scope, &node->keys));
   LIST_EACH(written, node->keys) {
-    const Expr *key = written->kind == EXPR_ORDINAL ? key_at_position(analyzer, written, node->exprs)
-                                                    : resolve_expr(written, &scope);
+    const Expr *key = written->kind == EXPR_ORDINAL
+                          ? key_at_position(analyzer, written, node->exprs)
+                          : resolve_expr(written, &scope);
     TRY(key);
     node->keys.items[written_index] = expr_substitute(analyzer->arena, key, scope.aliases, values);
   }
@@ -172,7 +182,8 @@ const Plan *resolve_aggregate(Analyzer *analyzer, const Plan *plan, const Plan *
   if (!resolve_items(scope, &node.exprs)) return NULL;
   node.exprs = inline_aliases(analyzer, node.exprs);
   if (!resolve_keys(scope, &node)) return NULL;
-  const Plan *child = expose_hidden(analyzer, plan->children.items[0], plan_exprs(analyzer->arena, &node));
+  const Plan *child =
+      expose_hidden(analyzer, plan->children.items[0], plan_exprs(analyzer->arena, &node));
   node.children = PLANS(analyzer->arena, child);
   return build_aggregate(analyzer, node, having);
 }

@@ -21,7 +21,9 @@ static bool check_depth(Analyzer *analyzer, const Plan *plan) {
 #define BAD_COUNT "The limit like expression \"%s\" is invalid. The "
 
 static const Plan *resolve_count(Analyzer *analyzer, Plan node) {
-  const char *clause = node.kind == PLAN_LIMIT ? "limit" : node.kind == PLAN_TAIL ? "tail" : "offset";
+  const char *clause = node.kind == PLAN_LIMIT  ? "limit"
+                       : node.kind == PLAN_TAIL ? "tail"
+                                                : "offset";
   const Expr *count = node.condition ?: expr_long(analyzer->arena, node.count);
   if (!(count = resolve_expr(count, &(Scope){.analyzer = analyzer}))) return NULL;
   const char *text = pretty(analyzer, count);
@@ -124,7 +126,9 @@ const Plan *resolve_plan(const Plan *plan, void *state) {
 
 bool analyze(const Context *context, const Catalog *catalog, const Plan *plan, const Plan **out,
              Error *error) {
-  Analyzer analyzer = {.context = context, .catalog = catalog, .arena = context->arena, .error = error};
+  Analyzer analyzer = {
+      .context = context, .catalog = catalog, .arena = context->arena, .error = error};
+  if (*context->next_id == 0) context_new_id(context);  // an alias with id 0 is unresolved
   TRY(*out = resolve_plan(plan, &analyzer));
   if ((*out)->frame) return true;
   Plan *root = arena_copy(context->arena, *out, sizeof **out);
@@ -148,7 +152,8 @@ static const Expr *stamp_column(const Expr *expr, void *state) {
 
 bool analyze_expr(const Context *context, const Catalog *catalog, const Plan *input,
                   const Expr *expr, const Expr **out, Error *error) {
-  Analyzer analyzer = {.context = context, .catalog = catalog, .arena = context->arena, .error = error};
+  Analyzer analyzer = {
+      .context = context, .catalog = catalog, .arena = context->arena, .error = error};
   Scope scope = scope_of(&analyzer, PLANS(context->arena, input));
   bool is_name = expr->kind == EXPR_NAME;
   const Expr *resolved = is_name ? resolve_item(expr, &scope) : resolve_expr(expr, &scope);
@@ -156,6 +161,7 @@ bool analyze_expr(const Context *context, const Catalog *catalog, const Plan *in
     return fail_no_column(&analyzer, NOWHERE, expr->qualifier, input->output, false);
   }
   TRY(resolved);
-  *out = expr_rewrite_up(context->arena, resolved, stamp_column, &(Stamp){context->arena, input->frame});
+  *out = expr_rewrite_up(context->arena, resolved, stamp_column,
+                         &(Stamp){context->arena, input->frame});
   return true;
 }

@@ -72,8 +72,9 @@ static bool check_placement(Analyzer *analyzer, const Plan *node, ExprList exprs
                       "Window function \"%s\" requires an OVER clause.", pretty(analyzer, part));
   }
   if (find_part_in(exprs, is_grouping_call)) {
-    return fail_resolving(analyzer, NOWHERE, ERR_GROUPING_WITHOUT_SETS,
-                          "grouping()/grouping_id() can only be used with GroupingSets/Cube/Rollup.");
+    return fail_resolving(
+        analyzer, NOWHERE, ERR_GROUPING_WITHOUT_SETS,
+        "grouping()/grouping_id() can only be used with GroupingSets/Cube/Rollup.");
   }
   if (node->kind == PLAN_WINDOW) return true;
   if (find_part_in(node->exprs, is_sort_key) || find_part_in(node->keys, is_sort_key) ||

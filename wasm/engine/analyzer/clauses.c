@@ -1,5 +1,6 @@
 // Filters, HAVING, sorts and repartitionings. They may use columns that a projection below has
-// dropped, and aggregates that the select list lacks: those are added below and dropped again above.
+// dropped, and aggregates that the select list lacks: those are added below and dropped again
+// above.
 #include "analyzer/resolver.h"
 
 // Whether a column of the node's child can be brought up through the node.
@@ -119,7 +120,8 @@ static Scope clause_scope(Analyzer *analyzer, const Plan *plan) {
   const Plan *below = plan->children.items[0];
   for (; lets_columns_through(below); below = below->children.items[0]) {
     bool drops_columns = below->kind == PLAN_PROJECT;
-    if (drops_columns) LIST_PUSH(analyzer->arena, scope.fallbacks, below->children.items[0]->output);
+    if (drops_columns)
+      LIST_PUSH(analyzer->arena, scope.fallbacks, below->children.items[0]->output);
     // The columns that a USING join hides are reached by their qualifier alone.
     if (drops_columns && below->hidden.count > below->children.items[0]->hidden.count) {
       scope.fallbacks.count--;
@@ -153,7 +155,8 @@ static const Plan *resolve_having_exprs(Scope scope, const Plan *node, const Pla
   Scope keys_first = scope;
   keys_first.preferred = missing_columns(analyzer, grouping.definitions, (ExprList){0});
   const Plan *result = resolve_exprs(keys_first, node, aggregate);
-  if (!result || expr_uses_only(result->condition, result->children.items[0]->output)) return result;
+  if (!result || expr_uses_only(result->condition, result->children.items[0]->output))
+    return result;
   return resolve_exprs(scope, node, aggregate);
 }
 
@@ -162,19 +165,22 @@ static bool prepare_order(Analyzer *analyzer, Plan *node) {
   ExprList columns = node->children.items[0]->output, order = {0};
   bool all = node->line && is_all_keyword(node->order, columns);
   LIST_EACH(written, node->order) {
-    const Expr *key = written->kind == EXPR_ORDER ? written : expr_order(arena, written, false, true);
+    const Expr *key =
+        written->kind == EXPR_ORDER ? written : expr_order(arena, written, false, true);
     const Expr *value = key->args.items[0];
     ExprList values = all ? columns : key->args;
     if (value->kind == EXPR_ORDINAL) {
       if (value->value.i < 1 || value->value.i > columns.count) {
-        return fail_resolving(analyzer, AT(value), ERR_ORDER_BY_POS_RANGE,
-                              "ORDER BY position %lld is not in select list (valid range is [1, %d]).",
-                              (long long)value->value.i, columns.count);
+        return fail_resolving(
+            analyzer, AT(value), ERR_ORDER_BY_POS_RANGE,
+            "ORDER BY position %lld is not in select list (valid range is [1, %d]).",
+            (long long)value->value.i, columns.count);
       }
       values = exprs_range(columns, (int)value->value.i - 1, (int)value->value.i);
     }
     LIST_EACH(each, values) {
-      LIST_PUSH(arena, order, expr_order(arena, each, key->order.descending, key->order.nulls_first));
+      LIST_PUSH(arena, order,
+                expr_order(arena, each, key->order.descending, key->order.nulls_first));
     }
   }
   node->order = order;
@@ -193,7 +199,8 @@ static bool check_condition(Analyzer *analyzer, Plan *node) {
   const char *text = pretty(analyzer, condition);
   return fail_check(analyzer, AT(node), ERR_FILTER_NOT_BOOLEAN,
                     "Cannot resolve \"%s\" due to data type mismatch: Filter expression \"%s\" of "
-                    "type \"%s\" is not a boolean.", text, text, type_sql(analyzer->arena, condition->type));
+                    "type \"%s\" is not a boolean.",
+                    text, text, type_sql(analyzer->arena, condition->type));
 }
 
 static bool check_order(Analyzer *analyzer, ExprList order) {

@@ -87,7 +87,8 @@ static const Expr *resolve_struct_field(const Expr *arg, Scope *scope) {
   if (!value || arg->kind != EXPR_EXTRACT) return value;
   const Expr *key = arg->args.items[1];
   if (key->kind != EXPR_LITERAL || key->type->id != TYPE_STRING || key->value.null) return value;
-  const char *name = arena_substring(scope->analyzer->arena, key->value.s.bytes, key->value.s.length);
+  const char *name =
+      arena_substring(scope->analyzer->arena, key->value.s.bytes, key->value.s.length);
   return expr_alias(scope->analyzer->context, value, name);
 }
 
@@ -105,7 +106,8 @@ static bool resolve_args(Scope *scope, const Function *function, const Expr *cal
   bool names_fields = function && name_equal(call->name, "struct");
   LIST_EACH(arg, *args) {
     if (function && arg->kind == EXPR_LAMBDA) continue;
-    TRY(args->items[arg_index] = names_fields ? resolve_struct_field(arg, scope) : resolve_expr(arg, scope));
+    TRY(args->items[arg_index] =
+            names_fields ? resolve_struct_field(arg, scope) : resolve_expr(arg, scope));
   }
   LIST_EACH(arg, *args) {
     if (arg->kind != EXPR_LAMBDA) continue;
@@ -171,7 +173,8 @@ static const Expr *add_filter(Scope *scope, const Expr *aggregate, const Expr *f
 
 static const Expr *resolve_call(Scope scope, const Expr *call) {
   Analyzer *analyzer = scope.analyzer;
-  const Expr *udf = analyzer->catalog->find_udf(analyzer->catalog->state, analyzer->arena, call->name);
+  const Expr *udf =
+      analyzer->catalog->find_udf(analyzer->catalog->state, analyzer->arena, call->name);
   if (udf) return resolve_udf(&scope, expr_with_args(analyzer->arena, udf, call->args));
 
   const Function *function = find_function(analyzer, call);
@@ -186,7 +189,8 @@ static const Expr *resolve_call(Scope scope, const Expr *call) {
 
   const Expr *bound = bind_call(analyzer, function, expr_new(analyzer->arena, plain));
   if (!bound) return NULL;
-  if (call->aggregate.filtered) return add_filter(&scope, bound, call->args.items[call->args.count - 1]);
+  if (call->aggregate.filtered)
+    return add_filter(&scope, bound, call->args.items[call->args.count - 1]);
   Expr placed = *bound;
   if (outer) placed.name = call->name;
   placed.line = call->line;
@@ -210,7 +214,7 @@ static const Expr *resolve_operands(Scope *scope, const Expr *expr) {
     case EXPR_ORDER:
       return expr_order(analyzer->arena, first, expr->order.descending, expr->order.nulls_first);
     case EXPR_CALL:
-      return mapped == expr ? expr : function_update_nullable(analyzer->arena, mapped);
+      return mapped == expr ? expr : function_update_nullable(analyzer->context, mapped);
     default: return mapped;
   }
 }

@@ -147,7 +147,8 @@ static NameList suggest(Analyzer *analyzer, NameList name, ExprList input) {
 #define NO_COLUMN "A column, variable, or function parameter with name %s cannot be resolved. "
 #define PROPOSAL "Did you mean one of the following? [%s]."
 
-void *fail_no_column(Analyzer *analyzer, Origin origin, NameList name, ExprList input, bool ranked) {
+void *fail_no_column(Analyzer *analyzer, Origin origin, NameList name, ExprList input,
+                     bool ranked) {
   const char *wanted = quoted_name(analyzer, name);
   if (input.count == 0) return fail_check(analyzer, origin, ERR_NO_COLUMNS, NO_COLUMN, wanted);
   if (ranked) {

@@ -52,11 +52,13 @@ static bool set_required_frame(Analyzer *analyzer, Expr *window) {
                           "PRECEDING AND CURRENT ROW.",
                           kind == FRAME_ROWS ? "ROWS" : "RANGE");
   }
-  set_frame(window, kind, (FrameBound){.kind = BOUND_UNBOUNDED}, (FrameBound){.kind = BOUND_CURRENT});
+  set_frame(window, kind, (FrameBound){.kind = BOUND_UNBOUNDED},
+            (FrameBound){.kind = BOUND_CURRENT});
   return true;
 }
 
-// The type that a RANGE frame's offset takes for this sort key, or NULL when they do not go together.
+// The type that a RANGE frame's offset takes for this sort key, or NULL when they do not go
+// together.
 static const Type *range_offset_type(const Type *key, const Type *offset) {
   if (type_is_numeric(key)) return type_is_numeric(offset) ? key : NULL;
   if (key->id == TYPE_DATE && type_is_integral(offset)) return type_of(TYPE_INT);
@@ -76,15 +78,19 @@ static bool resolve_bound(Analyzer *analyzer, const Expr *window, FrameBound *bo
   if (window->window.frame == FRAME_RANGE) {
     if (order.count > 1) {
       return fail_check(analyzer, AT(window), ERR_RANGE_MULTI_ORDER,
-                        MISMATCH "A range window frame with value boundaries cannot be used in a "
-                        "window specification with multiple order by expressions.", function);
+                        MISMATCH
+                        "A range window frame with value boundaries cannot be used in a "
+                        "window specification with multiple order by expressions.",
+                        function);
     }
     const Type *key = order.items[0]->args.items[0]->type;
     if (!(type = range_offset_type(key, offset->type))) {
       return fail_check(analyzer, AT(window), ERR_RANGE_TYPE,
-                        MISMATCH "The data type \"%s\" used in the order specification does not "
+                        MISMATCH
+                        "The data type \"%s\" used in the order specification does not "
                         "support the data type \"%s\" which is used in the range frame.",
-                        function, type_sql(analyzer->arena, key), type_sql(analyzer->arena, offset->type));
+                        function, type_sql(analyzer->arena, key),
+                        type_sql(analyzer->arena, offset->type));
     }
   } else if (!type_is_integral(offset->type)) {
     return fail_unsupported(analyzer, "a ROWS frame whose bound is not an integer");
@@ -100,17 +106,22 @@ static bool resolve_stated_frame(Analyzer *analyzer, Expr *window) {
   const char *function = pretty(analyzer, window->args.items[0]);
   if (window->window.frame == FRAME_RANGE && !whole && !order_keys(window).count) {
     return fail_check(analyzer, AT(window), ERR_RANGE_WITHOUT_ORDER,
-                      MISMATCH "A range window frame cannot be used in an unordered window "
-                      "specification.", function);
+                      MISMATCH
+                      "A range window frame cannot be used in an unordered window "
+                      "specification.",
+                      function);
   }
   TRY(resolve_bound(analyzer, window, lower) && resolve_bound(analyzer, window, upper));
   if (lower->kind != BOUND_OFFSET || upper->kind != BOUND_OFFSET) return true;
   const Type *type = lower->offset->type;
-  if (type->id != upper->offset->type->id) return fail_unsupported(analyzer, "frame bounds of two types");
+  if (type->id != upper->offset->type->id)
+    return fail_unsupported(analyzer, "frame bounds of two types");
   if (value_compare(type, lower->offset->value, upper->offset->value) <= 0) return true;
   return fail_check(analyzer, AT(window), ERR_FRAME_REVERSED,
-                    MISMATCH "The lower bound of a window frame must be less than or equal to the "
-                    "upper bound.", function);
+                    MISMATCH
+                    "The lower bound of a window frame must be less than or equal to the "
+                    "upper bound.",
+                    function);
 }
 
 static bool resolve_frame(Analyzer *analyzer, Expr *window) {
@@ -122,7 +133,8 @@ static bool resolve_frame(Analyzer *analyzer, Expr *window) {
       return fail_resolving(analyzer, NOWHERE, ERR_WINDOW_UNORDERED,
                             "Window function %s requires window to be ordered, please add ORDER BY "
                             "clause. For example SELECT %s(value_expr) OVER (PARTITION BY "
-                            "window_partition ORDER BY window_ordering) from table.", name, name);
+                            "window_partition ORDER BY window_ordering) from table.",
+                            name, name);
     }
     if (is_offset_function(function)) return set_offset_frame(analyzer, window);
     if (!expr_is_call(function, "nth_value")) return set_required_frame(analyzer, window);
@@ -169,7 +181,8 @@ const Expr *resolve_window(Scope *scope, const Expr *written) {
       if (part->kind != EXPR_ORDER) part = expr_order(arena, part, false, true);
       LIST_PUSH(arena, ranked, part->args.items[0]);
     }
-    if (arg_index && type_has_map(part->type)) return fail_unsupported(analyzer, "a map as a window's key");
+    if (arg_index && type_has_map(part->type))
+      return fail_unsupported(analyzer, "a map as a window's key");
     LIST_PUSH(arena, window.args, part);
   }
   const Expr *function = window.args.items[0];

@@ -21,12 +21,15 @@ static bool bind_grouping(const Context *context, const Function *self, const Ex
 }
 
 // These stand in until the aggregate's keys are known, and must not be folded meanwhile.
-static const Function GROUPING = {.name = "grouping", .traits = TRAIT_NONDETERMINISTIC, .bind = bind_grouping};
-static const Function GROUPING_BITS = {.name = "grouping_id", .traits = TRAIT_NONDETERMINISTIC, .bind = bind_grouping};
+static const Function GROUPING = {
+    .name = "grouping", .traits = TRAIT_NONDETERMINISTIC, .bind = bind_grouping};
+static const Function GROUPING_BITS = {
+    .name = "grouping_id", .traits = TRAIT_NONDETERMINISTIC, .bind = bind_grouping};
 
 const Function *grouping_function_find(const char *name) {
   if (name_equal(name, "grouping")) return &GROUPING;
-  return name_equal(name, "grouping_id") || name_equal(name, "grouping__id") ? &GROUPING_BITS : NULL;
+  return name_equal(name, "grouping_id") || name_equal(name, "grouping__id") ? &GROUPING_BITS
+                                                                             : NULL;
 }
 
 bool is_grouping_call(const Expr *expr) {
@@ -68,7 +71,8 @@ static const Expr *grouping_bit(const Grouping *grouping, const Expr *key) {
                           pretty(analyzer, key), pretty_list(analyzer, grouping->definitions));
   }
   const Expr *distance = expr_int(arena, grouping->keys.count - 1 - position);
-  const Expr *shifted = function_must_call(context, "shiftright", EXPRS(arena, grouping->id, distance));
+  const Expr *shifted =
+      function_must_call(context, "shiftright", EXPRS(arena, grouping->id, distance));
   const Expr *bit = function_must_call(context, "&", EXPRS(arena, shifted, expr_long(arena, 1)));
   return cast_implicit(context, bit, type_of(TYPE_BYTE));
 }
@@ -103,7 +107,7 @@ const Expr *apply_grouping(const Expr *expr, void *state) {
   }
   if (!args.count) return expr;
   if (expr->kind == EXPR_ALIAS) return renamed(grouping->analyzer, expr, args.items[0]);
-  return function_update_nullable(arena, expr_with_args(arena, expr, args));
+  return function_update_nullable(grouping->analyzer->context, expr_with_args(arena, expr, args));
 }
 
 // For each set, the bits of the keys that it leaves out. Drops the repeats from the keys.
@@ -153,13 +157,15 @@ static const Plan *expand_node(Analyzer *analyzer, const Plan *child, ExprList k
   LIST_PUSH(arena, node.output, expr_column(context, GROUPING_ID, type_of(TYPE_LONG), false));
   bool numbered = has_repeats(masks);
   if (numbered) {
-    LIST_PUSH(arena, node.output, expr_column(context, "_gen_grouping_pos", type_of(TYPE_INT), false));
+    LIST_PUSH(arena, node.output,
+              expr_column(context, "_gen_grouping_pos", type_of(TYPE_INT), false));
   }
   LIST_EACH(mask, masks) {
     LIST_EACH(column, child->output) LIST_PUSH(arena, node.exprs, column);
     LIST_EACH(alias, aliases) {
       bool absent = mask >> (keys.count - 1 - alias_index) & 1;
-      LIST_PUSH(arena, node.exprs, absent ? expr_null(arena, alias->type) : expr_to_column(arena, alias));
+      LIST_PUSH(arena, node.exprs,
+                absent ? expr_null(arena, alias->type) : expr_to_column(arena, alias));
     }
     LIST_PUSH(arena, node.exprs, expr_long(arena, mask));
     if (numbered) LIST_PUSH(arena, node.exprs, expr_int(arena, mask_index));
@@ -175,7 +181,8 @@ bool expand_grouping_sets(Analyzer *analyzer, Plan *aggregate) {
   GroupingKind kind = aggregate->grouping.kind;
   int limit = kind == GROUP_CUBE ? CUBE_MAX_KEYS : MAX_GROUPING_KEYS;
   if (aggregate->keys.count > limit) {
-    return error_raise(analyzer->error, ERR_LIMIT, "This grouping may have at most %d keys.", limit);
+    return error_raise(analyzer->error, ERR_LIMIT, "This grouping may have at most %d keys.",
+                       limit);
   }
   GroupingSets sets = kind == GROUP_SETS ? aggregate->grouping.sets
                                          : plan_grouping_sets(arena, kind, aggregate->keys.count);

@@ -16,9 +16,11 @@ typedef struct {
 static const Expr *compare_sides(const Expr *expr, void *state) {
   SelfJoin *join = state;
   if (expr->kind != EXPR_NAMED_CALL || expr->args.count != 2) return expr;
-  bool equality = !strcmp(expr->name, "=") || !strcmp(expr->name, "==") || !strcmp(expr->name, "<=>");
+  bool equality =
+      !strcmp(expr->name, "=") || !strcmp(expr->name, "==") || !strcmp(expr->name, "<=>");
   const Expr *left = expr->args.items[0], *right = expr->args.items[1];
-  if (!equality || left->kind != EXPR_COLUMN || right->kind != EXPR_COLUMN || left->id != right->id) {
+  if (!equality || left->kind != EXPR_COLUMN || right->kind != EXPR_COLUMN ||
+      left->id != right->id) {
     return expr;
   }
   if (!(left = column_named(join->analyzer, join->sides.items[0], left->name))) return NULL;
@@ -41,14 +43,16 @@ static ExprList hidden_columns(Arena *arena, const Plan *join) {
 static const Plan *finish_join(Analyzer *analyzer, Plan node) {
   const Expr *condition = node.condition;
   if (condition && condition->type->id != TYPE_BOOLEAN) {
-    return fail_check(analyzer, AT(&node), ERR_JOIN_NOT_BOOLEAN,
-                      "The join condition \"%s\" has the invalid type \"%s\", expected \"BOOLEAN\".",
-                      pretty(analyzer, condition), type_sql(analyzer->arena, condition->type));
+    return fail_check(
+        analyzer, AT(&node), ERR_JOIN_NOT_BOOLEAN,
+        "The join condition \"%s\" has the invalid type \"%s\", expected \"BOOLEAN\".",
+        pretty(analyzer, condition), type_sql(analyzer->arena, condition->type));
   }
   if (condition && !expr_is_deterministic(condition)) {
     return fail_check(analyzer, AT(&node), ERR_NONDETERMINISTIC,
                       "The operator expects a deterministic expression, but the actual expression "
-                      "is \"%s\".", pretty(analyzer, condition));
+                      "is \"%s\".",
+                      pretty(analyzer, condition));
   }
   node.names = (NameList){0};
   node.join.natural = false;
@@ -95,7 +99,8 @@ static const Plan *merge_keys(Analyzer *analyzer, const Plan *join, ExprList lef
     node.exprs = (ExprList){0};
     node.hidden = keys;
     LIST_EACH(key, left) {
-      const Expr *either = call_function(analyzer, "coalesce", EXPRS(arena, key, right.items[key_index]));
+      const Expr *either =
+          call_function(analyzer, "coalesce", EXPRS(arena, key, right.items[key_index]));
       if (!either) return NULL;
       LIST_PUSH(arena, node.exprs, expr_alias(analyzer->context, either, key->name));
     }
@@ -135,13 +140,17 @@ const Plan *resolve_join(Analyzer *analyzer, const Plan *plan) {
 
   if (node.children.items[1] != plan->children.items[1]) {
     SelfJoin self_join = {analyzer, node.children};
-    if (!(node.condition = expr_replace(arena, node.condition, compare_sides, &self_join))) return NULL;
+    if (!(node.condition = expr_replace(arena, node.condition, compare_sides, &self_join)))
+      return NULL;
   }
   if (!check_frame_columns(analyzer, &node)) return NULL;
   Scope scope = scope_of(analyzer, node.children);
   if (!(node.condition = resolve_expr(node.condition, &scope))) return NULL;
-  ExprList visible = plan_new(arena, (Plan){.kind = PLAN_JOIN, .resolved = true, .join = node.join,
-                                            .children = node.children})->output;
+  ExprList visible =
+      plan_new(
+          arena,
+          (Plan){.kind = PLAN_JOIN, .resolved = true, .join = node.join, .children = node.children})
+          ->output;
   ExprList used = EXPRS(arena, node.condition);
   node.children = PLANS(arena, expose_hidden(analyzer, node.children.items[0], used),
                         expose_hidden(analyzer, node.children.items[1], used));

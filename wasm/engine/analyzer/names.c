@@ -63,7 +63,8 @@ static const Expr *field_of(Analyzer *analyzer, const Expr *value, const char *f
 }
 
 // The column under the spelling that the user gave it, and the fields that the name goes on to.
-static const Expr *follow_name(Analyzer *analyzer, const Expr *match, const Expr *name, int length) {
+static const Expr *follow_name(Analyzer *analyzer, const Expr *match, const Expr *name,
+                               int length) {
   Expr column = *(match->kind == EXPR_ALIAS ? expr_to_column(analyzer->arena, match) : match);
   column.name = name->qualifier.items[length];
   column.frame = 0;
@@ -165,11 +166,12 @@ static bool expand_struct(const Scope *scope, const Expr *star, ExprList *column
     LIST_EACH(column, scope->input) {
       LIST_PUSH(analyzer->arena, names, quoted_name(analyzer, single_name(analyzer, column->name)));
     }
-    return fail_resolving(analyzer, AT(star), ERR_STAR_TARGET,
-                          "Cannot resolve %s.* given input columns %s. Please check that the "
-                          "specified table or struct exists and is accessible in the input columns.",
-                          quoted_name(analyzer, star->qualifier),
-                          joined_names(analyzer, sorted_names(analyzer, names)));
+    return fail_resolving(
+        analyzer, AT(star), ERR_STAR_TARGET,
+        "Cannot resolve %s.* given input columns %s. Please check that the "
+        "specified table or struct exists and is accessible in the input columns.",
+        quoted_name(analyzer, star->qualifier),
+        joined_names(analyzer, sorted_names(analyzer, names)));
   }
   if (value->type->id != TYPE_STRUCT) {
     return fail_resolving(analyzer, AT(star), ERR_STAR_NOT_STRUCT,
@@ -192,7 +194,8 @@ static bool drop_excepted(const Scope *scope, const Expr *star, ExprList *column
   LIST_EACH(name, star->args) {
     const Expr *column = resolve_name(&(Scope){.analyzer = analyzer, .input = *columns}, name);
     TRY(column);
-    if (column->kind != EXPR_COLUMN) return fail_unsupported(analyzer, "a struct's field in EXCEPT");
+    if (column->kind != EXPR_COLUMN)
+      return fail_unsupported(analyzer, "a struct's field in EXCEPT");
     LIST_PUSH(analyzer->arena, dropped, column);
   }
   LIST_EACH(column, *columns) {
@@ -244,7 +247,8 @@ bool expand_stars(const Scope *scope, ExprList *exprs) {
 
 bool is_all_keyword(ExprList exprs, ExprList columns) {
   if (exprs.count != 1) return false;
-  const Expr *word = exprs.items[0]->kind == EXPR_ORDER ? exprs.items[0]->args.items[0] : exprs.items[0];
+  const Expr *word =
+      exprs.items[0]->kind == EXPR_ORDER ? exprs.items[0]->args.items[0] : exprs.items[0];
   if (word->kind != EXPR_NAME || word->qualifier.count != 1) return false;
   if (!name_equal(word->qualifier.items[0], "all")) return false;
   LIST_EACH(column, columns) {

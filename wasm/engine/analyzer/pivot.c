@@ -26,7 +26,8 @@ static const Plan *aggregate_node(Analyzer *analyzer, ExprList keys, ExprList co
 static const Expr *output_item(const Pivot *pivot, const Expr *cell, int value, int aggregate) {
   const char *name = pivot->labels.items[value];
   if (pivot->aggregates.count > 1) {
-    name = arena_printf(pivot->analyzer->arena, "%s_%s", name, pivot->aggregates.items[aggregate]->name);
+    name = arena_printf(pivot->analyzer->arena, "%s_%s", name,
+                        pivot->aggregates.items[aggregate]->name);
   }
   return expr_alias(pivot->analyzer->context, cell, name);
 }
@@ -44,7 +45,8 @@ static const Plan *pivot_in_two_steps(const Pivot *pivot) {
     const char *name = expr_text(arena, unnamed, PRINT_SQL);
     const Expr *result = expr_alias(context, expr_unalias(aggregate), name);
     ExprList args = EXPRS(arena, expr_to_column(arena, column), expr_to_column(arena, result));
-    const Expr *array = call_aggregate(analyzer, "pivotfirst", exprs_concat(arena, args, pivot->values));
+    const Expr *array =
+        call_aggregate(analyzer, "pivotfirst", exprs_concat(arena, args, pivot->values));
     if (!array) return NULL;
     LIST_PUSH(arena, partial, result);
     LIST_PUSH(arena, gathered, expr_alias(context, array, arena_printf(arena, "__pivot_%s", name)));
@@ -91,9 +93,11 @@ static const Plan *pivot_in_one_step(const Pivot *pivot) {
   Arena *arena = context->arena;
   ExprList cells = {0};
   LIST_EACH(value, pivot->values) {
-    Restriction restriction = {context, function_must_call(context, "<=>", EXPRS(arena, pivot->column, value))};
+    Restriction restriction = {
+        context, function_must_call(context, "<=>", EXPRS(arena, pivot->column, value))};
     LIST_EACH(aggregate, pivot->aggregates) {
-      const Expr *cell = expr_replace(arena, expr_unalias(aggregate), restrict_aggregate, &restriction);
+      const Expr *cell =
+          expr_replace(arena, expr_unalias(aggregate), restrict_aggregate, &restriction);
       LIST_PUSH(arena, cells, output_item(pivot, cell, value_index, aggregate_index));
     }
   }
@@ -103,7 +107,8 @@ static const Plan *pivot_in_one_step(const Pivot *pivot) {
 static bool add_pivot_value(Pivot *pivot, const Expr *written) {
   Analyzer *analyzer = pivot->analyzer;
   Arena *arena = analyzer->arena;
-  const Expr *value = resolve_expr(written, &(Scope){.analyzer = analyzer, .input = pivot->child->output});
+  const Expr *value =
+      resolve_expr(written, &(Scope){.analyzer = analyzer, .input = pivot->child->output});
   TRY(value);
   if (!expr_is_foldable(value)) {
     return fail_resolving(analyzer, NOWHERE, ERR_PIVOT_VALUE,
@@ -115,7 +120,8 @@ static bool add_pivot_value(Pivot *pivot, const Expr *written) {
   Expr cast = {.kind = EXPR_CAST, .type = pivot->column->type, .args = EXPRS(arena, value)};
   TRY(cast_bind(analyzer->context, expr_new(arena, cast), &value, analyzer->error));
   TRY(value = fold_to_literal(analyzer, value, value->type));
-  const char *label = text->value.null ? "null" : arena_substring(arena, text->value.s.bytes, text->value.s.length);
+  const char *label =
+      text->value.null ? "null" : arena_substring(arena, text->value.s.bytes, text->value.s.length);
   LIST_PUSH(arena, pivot->values, value);
   LIST_PUSH(arena, pivot->labels, written->kind == EXPR_ALIAS ? written->name : label);
   return true;
@@ -144,7 +150,8 @@ const Plan *resolve_pivot(Analyzer *analyzer, const Plan *plan) {
     if (uses_bare_column(aggregate)) {
       return fail_resolving(analyzer, NOWHERE, ERR_PIVOT_NEEDS_AGGREGATE,
                             "Aggregate expression required for pivot, but '%s' did not appear in "
-                            "any aggregate function.", pretty(analyzer, expr_unalias(aggregate)));
+                            "any aggregate function.",
+                            pretty(analyzer, expr_unalias(aggregate)));
     }
     fixed_width &= type_is_numeric(aggregate->type) || aggregate->type->id == TYPE_BOOLEAN;
   }
@@ -160,9 +167,10 @@ static const Type *unpivoted_type(Analyzer *analyzer, ExprList values) {
   const Type *type = values.items[0]->type;
   LIST_EACH(value, values) {
     if ((type = wider_without_text(analyzer, type, value->type))) continue;
-    return fail_check(analyzer, NOWHERE, ERR_UNPIVOT_TYPES,
-                      "Unpivot value columns must share a least common type, some types do not: [%s].",
-                      pretty_list(analyzer, exprs_to_columns(analyzer->arena, values)));
+    return fail_check(
+        analyzer, NOWHERE, ERR_UNPIVOT_TYPES,
+        "Unpivot value columns must share a least common type, some types do not: [%s].",
+        pretty_list(analyzer, exprs_to_columns(analyzer->arena, values)));
   }
   return type;
 }
@@ -178,7 +186,8 @@ const Plan *resolve_unpivot(Analyzer *analyzer, const Plan *plan) {
   const Type *type = unpivoted_type(analyzer, values);
   if (!type) return NULL;
 
-  Plan node = {.kind = PLAN_EXPAND, .children = plan->children, .output = exprs_to_columns(arena, ids)};
+  Plan node = {
+      .kind = PLAN_EXPAND, .children = plan->children, .output = exprs_to_columns(arena, ids)};
   bool nullable = false;
   LIST_EACH(value, values) {
     LIST_EACH(id, ids) LIST_PUSH(arena, node.exprs, expr_unalias(id));
@@ -186,7 +195,8 @@ const Plan *resolve_unpivot(Analyzer *analyzer, const Plan *plan) {
     LIST_PUSH(arena, node.exprs, cast_implicit(context, expr_unalias(value), type));
     nullable |= value->nullable;
   }
-  LIST_PUSH(arena, node.output, expr_column(context, plan->names.items[0], type_of(TYPE_STRING), false));
+  LIST_PUSH(arena, node.output,
+            expr_column(context, plan->names.items[0], type_of(TYPE_STRING), false));
   LIST_PUSH(arena, node.output, expr_column(context, plan->names.items[1], type, nullable));
   return finish_node(analyzer, node);
 }

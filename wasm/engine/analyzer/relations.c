@@ -7,7 +7,8 @@ const Plan *resolve_table(Analyzer *analyzer, const Plan *plan) {
   for (int i = analyzer->tables.count - 1; i >= 0; i--) {
     if (name_equal(analyzer->tables.items[i]->name, plan->name)) return analyzer->tables.items[i];
   }
-  const Plan *view = analyzer->catalog->find_view(analyzer->catalog->state, analyzer->arena, plan->name);
+  const Plan *view =
+      analyzer->catalog->find_view(analyzer->catalog->state, analyzer->arena, plan->name);
   if (view) return view;
   analyze_fail_no_view(plan->name, analyzer->error);
   return fail_passed_on(analyzer, AT(plan));
@@ -52,7 +53,8 @@ static const Table *values_table(Analyzer *analyzer, ExprList values, ExprList c
 
 const Plan *resolve_values(Analyzer *analyzer, const Plan *plan) {
   ExprList values = plan->exprs;
-  if (!exprs_map(analyzer->arena, &values, resolve_expr, &(Scope){.analyzer = analyzer})) return NULL;
+  if (!exprs_map(analyzer->arena, &values, resolve_expr, &(Scope){.analyzer = analyzer}))
+    return NULL;
   LIST_EACH(value, values) {
     if (expr_is_foldable(value)) continue;
     return fail_resolving(analyzer, AT(value), ERR_VALUES_NOT_CONSTANT,
@@ -91,19 +93,22 @@ static const Plan *resolve_range(Analyzer *analyzer, ExprList args) {
     return fail_unsupported(analyzer, "range() with this step or number of partitions");
   }
   const Expr *id = expr_column(analyzer->context, "id", type_of(TYPE_LONG), false);
-  return finish_node(analyzer, (Plan){.kind = PLAN_RANGE,
-                                      .output = EXPRS(analyzer->arena, id),
-                                      .range = {numbers[0], numbers[1], numbers[2], (int)numbers[3]}});
+  return finish_node(analyzer,
+                     (Plan){.kind = PLAN_RANGE,
+                            .output = EXPRS(analyzer->arena, id),
+                            .range = {numbers[0], numbers[1], numbers[2], (int)numbers[3]}});
 }
 
 const Plan *resolve_table_call(Analyzer *analyzer, const Plan *plan) {
   const Expr *call = plan->exprs.items[0];
   if (name_equal(call->name, "range")) return resolve_range(analyzer, call->args);
   const Plan *one_row = finish_node(analyzer, (Plan){.kind = PLAN_ONE_ROW});
-  Plan generate = {.kind = PLAN_GENERATE, .exprs = plan->exprs, .children = PLANS(analyzer->arena, one_row)};
+  Plan generate = {
+      .kind = PLAN_GENERATE, .exprs = plan->exprs, .children = PLANS(analyzer->arena, one_row)};
   const Plan *result = resolve_generate(analyzer, &generate);
   Error *error = analyzer->error;
-  if (result || !(error_is(error, ERR_NO_ROUTINE) || error_is(error, ERR_NOT_GENERATOR))) return result;
+  if (result || !(error_is(error, ERR_NO_ROUTINE) || error_is(error, ERR_NOT_GENERATOR)))
+    return result;
   return fail_resolving(analyzer, AT(call), ERR_NO_TABLE_FUNCTION,
                         "Could not resolve `%s` to a table-valued function.", call->name);
 }

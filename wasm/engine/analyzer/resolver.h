@@ -19,13 +19,13 @@ typedef struct {
 // The names that an expression can use, in the order in which they are tried.
 struct Scope {
   Analyzer *analyzer;
-  ExprList variables;         // of the enclosing lambdas
-  ExprList preferred;         // HAVING tries the grouping columns first
-  ExprList input;             // the children's columns
-  ExprList hidden;            // these need their qualifier
-  LIST(ExprList) fallbacks;   // columns further down, which a filter or a sort may bring up
-  ExprList aliases;           // of the select list
-  ExprList aggregated;        // takes the place of `preferred` inside an aggregate function
+  ExprList variables;        // of the enclosing lambdas
+  ExprList preferred;        // HAVING tries the grouping columns first
+  ExprList input;            // the children's columns
+  ExprList hidden;           // these need their qualifier
+  LIST(ExprList) fallbacks;  // columns further down, which a filter or a sort may bring up
+  ExprList aliases;          // of the select list
+  ExprList aggregated;       // takes the place of `preferred` inside an aggregate function
 };
 
 // failures.c
@@ -42,14 +42,15 @@ __attribute__((format(printf, 4, 5))) void *fail_resolving(Analyzer *analyzer, O
                                                            Condition condition, const char *format,
                                                            ...);
 __attribute__((format(printf, 4, 5))) void *fail_check(Analyzer *analyzer, Origin origin,
-                                                       Condition condition, const char *format, ...);
+                                                       Condition condition, const char *format,
+                                                       ...);
 void *fail_unsupported(Analyzer *analyzer, const char *what);
 // Ends the message of an error that another folder raised.
 void *fail_passed_on(Analyzer *analyzer, Origin origin);
 void *fail_no_column(Analyzer *analyzer, Origin origin, NameList name, ExprList input, bool ranked);
 const char *quoted_name(Analyzer *analyzer, NameList parts);  // `a`.`b`
 const char *pretty(Analyzer *analyzer, const Expr *expr);
-const char *pretty_list(Analyzer *analyzer, ExprList exprs);  // "a", "b"
+const char *pretty_list(Analyzer *analyzer, ExprList exprs);   // "a", "b"
 const char *joined_names(Analyzer *analyzer, NameList names);  // a, b
 NameList sorted_names(Analyzer *analyzer, NameList names);
 

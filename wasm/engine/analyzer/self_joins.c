@@ -41,7 +41,8 @@ static void sort_ids(IntList ids) {
 }
 
 static const int *find_id(IntList sorted, int id) {
-  return sorted.count ? bsearch(&id, sorted.items, (size_t)sorted.count, sizeof id, compare_ids) : NULL;
+  return sorted.count ? bsearch(&id, sorted.items, (size_t)sorted.count, sizeof id, compare_ids)
+                      : NULL;
 }
 
 // The id at position i of `old_ids` becomes `first_id` + i.
@@ -60,7 +61,8 @@ static const Expr *renew_part(const Expr *expr, void *state) {
   if (expr->kind == EXPR_SUBQUERY) {
     Renewal inner = *renewal;
     inner.in_subquery = true;
-    renewed.subquery.plan = plan_rewrite_up(renewal->arena, expr->subquery.plan, renew_node, &inner);
+    renewed.subquery.plan =
+        plan_rewrite_up(renewal->arena, expr->subquery.plan, renew_node, &inner);
     return expr_new(renewal->arena, renewed);
   }
   bool has_id = expr->kind == EXPR_COLUMN || expr->kind == EXPR_ALIAS ||
@@ -93,7 +95,8 @@ static const Plan *renew_columns(Analyzer *analyzer, const Plan *plan, IntList o
     LIST_PUSH(analyzer->arena, renewal.old_ids, id);
     context_new_id(analyzer->context);
   }
-  return renewal.old_ids.count ? plan_rewrite_up(analyzer->arena, plan, renew_node, &renewal) : plan;
+  return renewal.old_ids.count ? plan_rewrite_up(analyzer->arena, plan, renew_node, &renewal)
+                               : plan;
 }
 
 const Plan *renew_all_columns(Analyzer *analyzer, const Plan *plan) {
@@ -109,7 +112,8 @@ bool separate_children(Analyzer *analyzer, PlanList *children) {
     Definitions own = {.analyzer = analyzer};
     TRY(collect_definitions(children->items[i], &own));
     sort_ids(taken.ids);
-    LIST_PUSH(analyzer->arena, separated, renew_columns(analyzer, children->items[i], own.ids, &taken.ids));
+    LIST_PUSH(analyzer->arena, separated,
+              renew_columns(analyzer, children->items[i], own.ids, &taken.ids));
     LIST_EACH(id, own.ids) LIST_PUSH(analyzer->arena, taken.ids, id);
   }
   *children = separated;
@@ -140,13 +144,15 @@ static void collect_ambiguous(Arena *arena, const Plan *plan, ExprList input, co
 }
 
 bool check_frame_columns(Analyzer *analyzer, const Plan *plan) {
-  ExprList input = scope_of(analyzer, plan->children).input, exprs = plan_exprs(analyzer->arena, plan);
+  ExprList input = scope_of(analyzer, plan->children).input,
+           exprs = plan_exprs(analyzer->arena, plan);
   NameList ambiguous = {0};
   LIST_EACH(expr, exprs) collect_ambiguous(analyzer->arena, plan, input, expr, &ambiguous);
   return !ambiguous.count ||
-         fail_resolving(analyzer, NOWHERE, ERR_AMBIGUOUS_SELF_JOIN,
-                        "Column %s are ambiguous. It's probably because you joined several Datasets "
-                        "together, and some of these Datasets are the same. Give each side a name "
-                        "with alias(), and refer to its columns as F.col(\"name.column\").",
-                        joined_names(analyzer, ambiguous));
+         fail_resolving(
+             analyzer, NOWHERE, ERR_AMBIGUOUS_SELF_JOIN,
+             "Column %s are ambiguous. It's probably because you joined several Datasets "
+             "together, and some of these Datasets are the same. Give each side a name "
+             "with alias(), and refer to its columns as F.col(\"name.column\").",
+             joined_names(analyzer, ambiguous));
 }

@@ -11,10 +11,12 @@ const Type *wider_without_text(Analyzer *analyzer, const Type *a, const Type *b)
 bool check_no_maps(Analyzer *analyzer, ExprList columns) {
   LIST_EACH(column, columns) {
     if (!type_has_map(column->type)) continue;
-    return fail_check(analyzer, NOWHERE, ERR_MAP_IN_SET_OPERATION,
-                      "The feature is not supported: Cannot have MAP type columns in DataFrame "
-                      "which calls set operations (INTERSECT, EXCEPT, etc.), but the type of column "
-                      "`%s` is \"%s\".", pretty(analyzer, column), type_sql(analyzer->arena, column->type));
+    return fail_check(
+        analyzer, NOWHERE, ERR_MAP_IN_SET_OPERATION,
+        "The feature is not supported: Cannot have MAP type columns in DataFrame "
+        "which calls set operations (INTERSECT, EXCEPT, etc.), but the type of column "
+        "`%s` is \"%s\".",
+        pretty(analyzer, column), type_sql(analyzer->arena, column->type));
   }
   return true;
 }
@@ -27,7 +29,8 @@ const Plan *widen_columns(Analyzer *analyzer, const Plan *plan, const Type *cons
     // A column that is listed twice needs a second id, since the other inputs tell the two apart.
     bool kept = cast == column && exprs_find_id(plan->output, column->id) == column_index;
     changed |= !kept;
-    LIST_PUSH(analyzer->arena, items, kept ? column : expr_alias(analyzer->context, cast, column->name));
+    LIST_PUSH(analyzer->arena, items,
+              kept ? column : expr_alias(analyzer->context, cast, column->name));
   }
   return changed ? project_node(analyzer, items, plan) : plan;
 }
@@ -54,13 +57,15 @@ static bool widen_types(Analyzer *analyzer, const Plan *plan, int input, const T
   }
   LIST_EACH(column, columns) {
     const Type **type = &types[column_index];
-    if ((*type = *type ? type_wider(analyzer->context, *type, column->type) : column->type)) continue;
-    return fail_check(analyzer, AT(plan), ERR_COLUMN_TYPES,
-                      "%s can only be performed on tables with compatible column types. The %s "
-                      "column of the %s table is \"%s\" type which is not compatible with \"%s\" at "
-                      "the same column of the first table..",
-                      operator_name(plan), ordinal_word(arena, column_index), ordinal_word(arena, input),
-                      type_sql(arena, column->type), type_sql(arena, first.items[column_index]->type));
+    if ((*type = *type ? type_wider(analyzer->context, *type, column->type) : column->type))
+      continue;
+    return fail_check(
+        analyzer, AT(plan), ERR_COLUMN_TYPES,
+        "%s can only be performed on tables with compatible column types. The %s "
+        "column of the %s table is \"%s\" type which is not compatible with \"%s\" at "
+        "the same column of the first table..",
+        operator_name(plan), ordinal_word(arena, column_index), ordinal_word(arena, input),
+        type_sql(arena, column->type), type_sql(arena, first.items[column_index]->type));
   }
   return true;
 }

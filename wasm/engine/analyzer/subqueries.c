@@ -21,19 +21,21 @@ static void collect_outer_columns(Arena *arena, const Plan *plan, ExprList *colu
 static bool match_types(Analyzer *analyzer, Expr *in) {
   const Plan *plan = in->subquery.plan;
   if (in->args.count != plan->output.count) {
-    return fail_check(analyzer, AT(in), ERR_IN_LENGTH,
-                      "Cannot resolve \"(%s IN (listquery()))\" due to data type mismatch: The "
-                      "number of columns in the left hand side of an IN subquery does not match the "
-                      "number of columns in the output of subquery. Left hand side columns(length: "
-                      "%d): [%s], right hand side columns(length: %d): [%s].",
-                      pretty(analyzer, in->args.items[0]), in->args.count, pretty_list(analyzer, in->args),
-                      plan->output.count, pretty_list(analyzer, plan->output));
+    return fail_check(
+        analyzer, AT(in), ERR_IN_LENGTH,
+        "Cannot resolve \"(%s IN (listquery()))\" due to data type mismatch: The "
+        "number of columns in the left hand side of an IN subquery does not match the "
+        "number of columns in the output of subquery. Left hand side columns(length: "
+        "%d): [%s], right hand side columns(length: %d): [%s].",
+        pretty(analyzer, in->args.items[0]), in->args.count, pretty_list(analyzer, in->args),
+        plan->output.count, pretty_list(analyzer, plan->output));
   }
   const Type **types = NEW_ARRAY(analyzer->arena, const Type *, in->args.count);
   ExprList values = {0};
   LIST_EACH(value, in->args) {
     const Expr *column = plan->output.items[value_index];
-    const Type *type = types[value_index] = type_wider(analyzer->context, value->type, column->type);
+    const Type *type = types[value_index] =
+        type_wider(analyzer->context, value->type, column->type);
     if (!type || type_has_map(type)) {
       return fail_check(analyzer, AT(in), ERR_IN_TYPES,
                         "Cannot resolve \"(%s IN (listquery()))\" due to data type mismatch: The "
@@ -65,9 +67,10 @@ const Expr *resolve_subquery(Scope *scope, const Expr *written) {
   if (subquery.subquery.kind == SUBQUERY_IN && !match_types(analyzer, &subquery)) return NULL;
   if (subquery.subquery.kind == SUBQUERY_SCALAR) {
     if (plan->output.count != 1) {
-      return fail_check(analyzer, AT(written), ERR_SUBQUERY_COLUMNS,
-                        "Invalid subquery: Scalar subquery must return only one column, but got %d.",
-                        plan->output.count);
+      return fail_check(
+          analyzer, AT(written), ERR_SUBQUERY_COLUMNS,
+          "Invalid subquery: Scalar subquery must return only one column, but got %d.",
+          plan->output.count);
     }
     subquery.type = plan->output.items[0]->type;
     subquery.nullable = true;

@@ -88,7 +88,8 @@ static const Plan *window_node(Analyzer *analyzer, ExprList *pending, const Plan
                .children = PLANS(analyzer->arena, child)};
   ExprList others = {0};
   LIST_EACH(alias, *pending) {
-    ExprList *list = alias_index == 0 || same_keys(first, expr_unalias(alias)) ? &node.exprs : &others;
+    ExprList *list =
+        alias_index == 0 || same_keys(first, expr_unalias(alias)) ? &node.exprs : &others;
     LIST_PUSH(analyzer->arena, *list, alias);
   }
   *pending = others;
