@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import os
+import sys
 import traceback
 
-_PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
+# Taken from code, since precompiled files keep the paths that they were compiled with.
+_PACKAGE = os.path.dirname(os.path.dirname(sys._getframe().f_code.co_filename)) + os.sep
 
 
 def _is_ours(filename: str) -> bool:

@@ -1,0 +1,190 @@
+// The commands that build frames and run actions on them. See docs/plan-json.md.
+#include "session/frame_commands.h"
+
+#include "column/type_json.h"
+#include "column/wire.h"
+#include "dataframe/show.h"
+#include "plan/fingerprint.h"
+
+static bool find_frame(void *command, int handle, const Plan **out, Error *error) {
+  Frame *frame;
+  TRY(command_frame(command, handle, &frame, error));
+  *out = frame_plan(frame);
+  return true;
+}
+
+FrameScope command_scope(Command *command) {
+  return (FrameScope){&command->context, &command->catalog, find_frame, command};
+}
+
+static bool subject_plan(Command *command, const Plan **out, Error *error) {
+  return find_frame(command, json_int(command->request, "frame", -1), out, error);
+}
+
+static bool make_frame(Command *command, Error *error) {
+  FrameScope scope = command_scope(command);
+  const Plan *plan;
+  TRY(dataframe_step(&scope, command->request, command->payload, &plan, error));
+  return command_reply_frame(command, plan, error);
+}
+
+static bool resolve(Command *command, Error *error) {
+  FrameScope scope = command_scope(command);
+  const Plan *plan;
+  const char *text;
+  ExprList found;
+  TRY(subject_plan(command, &plan, error));
+  TRY(json_require_string(command->request, "text", &text, error));
+  return dataframe_column(&scope, plan, text, &found, error);
+}
+
+static bool parse_type(Command *command, Error *error) {
+  const Type *type;
+  TRY(dataframe_type(command->context.arena, json_get(command->request, "type"), &type, error));
+  cJSON_AddItemToObject(command->reply, "type", type_to_json(type));
+  return true;
+}
+
+static bool same_result(Command *command, Error *error) {
+  const Plan *plan, *other;
+  TRY(subject_plan(command, &plan, error));
+  TRY(find_frame(command, json_int(command->request, "other", -1), &other, error));
+  bool same = fingerprint_equal(fingerprint_plan(plan), fingerprint_plan(other));
+  json_set_bool(command->reply, "same", same);
+  return true;
+}
+
+static bool explain_frame(Command *command, Error *error) {
+  Frame *frame;
+  QueryPlans plans;
+  TRY(command_subject(command, &frame, error) && frame_plans(command, frame, &plans, error));
+  const char *mode = json_string(command->request, "mode", "simple");
+  return explain(&command->context, &plans, mode, command->reply_payload, error);
+}
+
+static bool run_afresh(Command *command, const char *name, const Plan *plan, Table *out,
+                       Error *error) {
+  Query *query;
+  return command_query(command, plan, &query, error) &&
+         action_collect(command, name, query, out, error);
+}
+
+static bool reply_rows(Command *command, const Table *table, Error *error) {
+  LIST_EACH(batch, table->batches) TRY(wire_write_batch(command->reply_payload, &batch, error));
+  return true;
+}
+
+static bool collect(Command *command, Error *error) {
+  Frame *frame;
+  Query *query;
+  Table table;
+  TRY(command_subject(command, &frame, error) && frame_query(command, frame, &query, error));
+  TRY(action_collect(command, "collect", query, &table, error));
+  return reply_rows(command, &table, error);
+}
+
+static bool take(Command *command, Error *error) {
+  const Plan *plan;
+  Table table;
+  TRY(subject_plan(command, &plan, error));
+  plan = dataframe_limit(command->context.arena, plan, json_int(command->request, "count", 0));
+  return run_afresh(command, "take", plan, &table, error) && reply_rows(command, &table, error);
+}
+
+static bool tail(Command *command, Error *error) {
+  Arena *arena = command->context.arena;
+  const Plan *plan;
+  Table table;
+  TRY(subject_plan(command, &plan, error));
+  plan = plan_new(arena, (Plan){PLAN_TAIL, .children = PLANS(arena, plan),
+                                .count = json_int(command->request, "count", 0)});
+  return run_afresh(command, "tail", plan, &table, error) && reply_rows(command, &table, error);
+}
+
+static bool count(Command *command, Error *error) {
+  const Plan *plan;
+  Table table;
+  TRY(subject_plan(command, &plan, error));
+  TRY(run_afresh(command, "count", dataframe_count(command->context.arena, plan), &table, error));
+  json_set_number(command->reply, "count", (double)vector_get(table.batches.items->columns, 0).i);
+  return true;
+}
+
+static bool is_empty(Command *command, Error *error) {
+  Arena *arena = command->context.arena;
+  const Plan *plan;
+  Table table;
+  TRY(subject_plan(command, &plan, error));
+  plan = dataframe_limit(arena, dataframe_select(arena, plan, (ExprList){0}), 1);
+  TRY(run_afresh(command, "isEmpty", plan, &table, error));
+  json_set_bool(command->reply, "empty", table.rows == 0);
+  return true;
+}
+
+static bool show(Command *command, Error *error) {
+  Arena *arena = command->context.arena;
+  ShowOptions options = {
+      .rows = MIN(MAX(json_int(command->request, "count", 0), 0), INT32_MAX - 16),
+      .truncate = json_int(command->request, "truncate", 0),
+      .vertical = json_bool(command->request, "vertical", false),
+  };
+  const Plan *plan;
+  Table table;
+  TRY(subject_plan(command, &plan, error));
+  // Spark selects each column as text here, so that the query matches no cached limit.
+  const Plan *query = dataframe_select(arena, plan, plan->output);
+  TRY(run_afresh(command, "showString", dataframe_limit(arena, query, options.rows + 1), &table,
+                 error));
+  const Type *schema = exprs_schema(arena, plan->output);
+  return show_table(arena, schema, &table, options, command->reply_payload, error);
+}
+
+// As with Spark's df.rdd, an adaptive plan has to run its shuffles to know.
+static bool partitions(Command *command, Error *error) {
+  Frame *frame;
+  Query *query;
+  int partition_count;
+  TRY(command_subject(command, &frame, error) && frame_query(command, frame, &query, error));
+  action_begin(command, "javaToPython");
+  TRY(action_end(command, query, query_prepare(query, &partition_count, error)));
+  json_set_number(command->reply, "count", partition_count);
+  return true;
+}
+
+static bool discard_rows(void *state, int partition, Cursor *rows, Error *error) {
+  (void)state, (void)partition;
+  Batch batch;
+  do {
+    TRY(cursor_next(rows, BATCH_ROWS, &batch, error));
+  } while (batch.rows);
+  return true;
+}
+
+// The "noop" format: computes every row and keeps none.
+static bool discard(Command *command, Error *error) {
+  const Plan *plan;
+  Query *query;
+  int partition_count;
+  TRY(subject_plan(command, &plan, error) && command_query(command, plan, &query, error));
+  action_begin(command, "save");
+  bool ok = query_prepare(query, &partition_count, error) &&
+            query_for_each(query, discard_rows, NULL, error);
+  return action_end(command, query, ok);
+}
+
+const CommandEntry frame_commands[] = {
+    {"frame", make_frame},
+    {"resolve", resolve},
+    {"parse_type", parse_type},
+    {"same_result", same_result},
+    {"explain", explain_frame},
+    {"collect", collect},
+    {"take", take},
+    {"tail", tail},
+    {"count", count},
+    {"is_empty", is_empty},
+    {"show", show},
+    {"partitions", partitions},
+    {"discard", discard},
+    {0},
+};
