@@ -1,8 +1,6 @@
 // Calendar arithmetic. Years are counted from March here, which puts the leap day last.
 #include "convert/calendar.h"
 
-enum { DAYS_PER_ERA = 146097, DAYS_FROM_YEAR_ZERO_TO_1970 = 719468 };
-
 const char *const MONTH_NAMES[12] = {"January",   "February", "March",    "April",
                                      "May",       "June",     "July",     "August",
                                      "September", "October",  "November", "December"};
@@ -18,18 +16,16 @@ static uint32_t days_before_month(uint32_t months_from_march) {
 }
 
 int64_t date_from_civil(CivilDate date) {
-  int64_t year = (int64_t)date.year - (date.month <= 2);
-  int64_t era = floor_divide(year, 400);
-  uint32_t months = (uint32_t)(date.month <= 2 ? date.month + 9 : date.month - 3);
-  return era * DAYS_PER_ERA + days_before_year((uint32_t)(year - era * 400)) +
-         days_before_month(months) + date.day - 1 - DAYS_FROM_YEAR_ZERO_TO_1970;
+  int64_t eras = floor_divide(date.year, 400) - 1;
+  date.year = (int32_t)(date.year - eras * 400);
+  return eras * DAYS_PER_400_YEARS + date_from_recent_civil(date);
 }
 
 CivilDate date_to_civil(int32_t days) {
   int64_t shifted = (int64_t)days + DAYS_FROM_YEAR_ZERO_TO_1970;
-  int64_t era = floor_divide(shifted, DAYS_PER_ERA);
-  uint32_t day = (uint32_t)(shifted - era * DAYS_PER_ERA);
-  uint32_t year = (day - day / 1460 + day / 36524 - day / (DAYS_PER_ERA - 1)) / 365;
+  int64_t era = floor_divide(shifted, DAYS_PER_400_YEARS);
+  uint32_t day = (uint32_t)(shifted - era * DAYS_PER_400_YEARS);
+  uint32_t year = (day - day / 1460 + day / 36524 - day / (DAYS_PER_400_YEARS - 1)) / 365;
   day -= days_before_year(year);
   uint32_t months = (5 * day + 2) / 153;
   return (CivilDate){.year = (int32_t)(era * 400 + year + (months >= 10)),

@@ -9,6 +9,8 @@
 #define MICROS_PER_HOUR (60 * MICROS_PER_MINUTE)
 #define MICROS_PER_DAY (24 * MICROS_PER_HOUR)
 
+enum { DAYS_PER_400_YEARS = 146097, DAYS_FROM_YEAR_ZERO_TO_1970 = 719468 };
+
 typedef struct {
   int32_t year, month, day;  // month and day count from 1
 } CivilDate;
@@ -40,6 +42,14 @@ static inline int32_t timestamp_days(int64_t micros) {
 
 // Monday is 0.
 static inline int date_weekday(int32_t days) { return (int)floor_modulo((int64_t)days + 3, 7); }
+
+// For the years 1 to 1,000,000. It counts years from March, which puts the leap day last.
+static inline int32_t date_from_recent_civil(CivilDate date) {
+  uint32_t early = date.month <= 2, year = (uint32_t)date.year - early, century = year / 100;
+  uint32_t months = (uint32_t)date.month - 3 + 12 * early;
+  uint32_t days = year * 1461 / 4 - century + century / 4 + (979 * months + 15) / 32;
+  return (int32_t)days + date.day - 1 - DAYS_FROM_YEAR_ZERO_TO_1970;
+}
 
 // May lie outside the 32 bits of a date.
 int64_t date_from_civil(CivilDate date);

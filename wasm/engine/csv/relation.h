@@ -12,15 +12,20 @@ typedef struct {
   const char *path;  // absolute
   int64_t size;      // frozen when listed, as in Spark
   double modified_ms;
+  bool built_in;
   const Value *partition_values;  // one per partition column
+  _Atomic int32_t *line_counts;   // what csv_line_number has learnt so far
 } SourceFile;
+typedef LIST(SourceFile) SourceFileList;
 
 typedef struct CsvRelation {
-  NameList roots;  // absolute, as plans print them
-  LIST(SourceFile) files;
+  NameList roots;   // absolute, as plans print them
+  const char *cwd;  // the folder that the built-in files appear in
+  SourceFileList files;
   int64_t bytes;
   const CsvOptions *options;
   const Type *schema;    // the files' columns, then those taken from folder names
+  bool is_text;          // from spark.read.text, which plans call "text" and "Text"
   int data_field_count;  // how many come from the files
   const char *identity;  // equal for two reads that Spark's cache treats as the same
 } CsvRelation;
@@ -31,6 +36,17 @@ typedef struct {
 } FilePiece;
 typedef LIST(FilePiece) FilePartition;
 typedef LIST(FilePartition) FilePartitionList;
+
+// Lists the files at these paths, which may be folders or globs. The schema has only the columns
+// taken from folder names, typed as `stated` (which may be NULL) says. Driver thread only.
+MUST_USE bool csv_relation_list(Arena *arena, const char *cwd, NameList paths,
+                                const CsvOptions *options, const Type *stated, CsvRelation **out,
+                                Error *error);
+// Completes the relation with its files' columns.
+MUST_USE bool csv_relation_set_schema(Arena *arena, CsvRelation *relation, const Type *schema,
+                                      Error *error);
+// Fails for a column that CSV cannot hold.
+MUST_USE bool csv_check_types(Arena *arena, const Type *schema, Error *error);
 
 // Cuts the files into Spark's partitions. `keep`, one flag per file, may be NULL for all.
 FilePartitionList csv_relation_split(Arena *arena, const CsvRelation *relation, const bool *keep,

@@ -1,0 +1,76 @@
+// Checks and converts text. The C library's iconv would add its tables of every East Asian
+// encoding to the download, and replaces bad bytes differently from Java.
+#include "csv/encoding.h"
+
+#include "csv/simd.h"
+
+// Measures the character at a byte above 127, or else the bytes that one U+FFFD replaces.
+static uint32_t measure_utf8(const uint8_t *bytes, uint32_t left, bool *valid) {
+  uint8_t lead = bytes[0];
+  uint32_t wanted = lead < 0xC2 || lead > 0xF4 ? 0 : lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
+  uint8_t lowest = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
+  uint8_t highest = lead == 0xF4 ? 0x8F : 0xBF;
+  uint32_t length = 1;
+  while (length < MIN(wanted, left) && bytes[length] >= lowest && bytes[length] <= highest) {
+    length++, lowest = 0x80, highest = 0xBF;
+  }
+  *valid = length == wanted && !(lead == 0xED && bytes[1] >= 0xA0);
+  return length;
+}
+
+bool encoding_is_clean(Encoding encoding, Str text) {
+  const uint8_t *bytes = (const uint8_t *)text.bytes;
+  for (uint32_t at = 0; at < text.length;) {
+    for (const char *block = text.bytes + at; at + 64 <= text.length; at += 64, block += 64) {
+      Bytes16 all = bytes_load(block) | bytes_load(block + 16) | bytes_load(block + 32) |
+                    bytes_load(block + 48);
+      if (bytes_mask(all)) break;
+    }
+    for (uint32_t stop = MIN(at + 64, text.length); at < stop;) {
+      bool valid = bytes[at] < 0x80;
+      at += valid || encoding != ENCODING_UTF8 ? 1
+                                               : measure_utf8(bytes + at, text.length - at, &valid);
+      if (!valid) return false;
+    }
+  }
+  return true;
+}
+
+bool encoding_decode(Arena *arena, Encoding encoding, Str *text) {
+  if (encoding_is_clean(encoding, *text)) return true;
+  const uint8_t *bytes = (const uint8_t *)text->bytes;
+  char *decoded = arena_try_raw(arena, (size_t)text->length * 3), *out = decoded;
+  if (!decoded) return false;
+  for (uint32_t at = 0, length; at < text->length; at += length) {
+    bool valid = bytes[at] < 0x80;
+    length = valid || encoding != ENCODING_UTF8
+                 ? 1
+                 : measure_utf8(bytes + at, text->length - at, &valid);
+    if (valid) {
+      out = mempcpy(out, bytes + at, length);
+    } else if (encoding == ENCODING_LATIN1) {
+      *out++ = (char)(0xC0 | bytes[at] >> 6);
+      *out++ = (char)(bytes[at] & 0xBF);
+    } else {
+      out = mempcpy(out, "\xEF\xBF\xBD", 3);
+    }
+  }
+  *text = (Str){decoded, (uint32_t)(out - decoded)};
+  return true;
+}
+
+size_t encoding_encode(Encoding encoding, char *text, size_t length) {
+  if (encoding == ENCODING_UTF8) return length;
+  uint8_t *bytes = (uint8_t *)text;
+  size_t kept = 0;
+  for (size_t at = 0, size; at < length; at += size) {
+    bool valid = false;
+    size = bytes[at] < 0x80 ? 1 : measure_utf8(bytes + at, (uint32_t)(length - at), &valid);
+    if (valid && encoding == ENCODING_LATIN1 && bytes[at] <= 0xC3) {
+      bytes[kept++] = (uint8_t)(bytes[at] << 6 | (bytes[at + 1] & 0x3F));
+    } else {
+      bytes[kept++] = bytes[at] < 0x80 ? bytes[at] : '?';
+    }
+  }
+  return kept;
+}
