@@ -21,7 +21,8 @@ static bool split_folders(Arena *arena, const char *folders, NameList *names, Na
     if (!equals || equals == folders || equals == folders + length - 1) return false;
     uint32_t name_length = (uint32_t)(equals - folders);
     LIST_PUSH(arena, *names, path_unescape(arena, (Str){folders, name_length}));
-    LIST_PUSH(arena, *texts, path_unescape(arena, (Str){equals + 1, (uint32_t)length - name_length - 1}));
+    LIST_PUSH(arena, *texts,
+              path_unescape(arena, (Str){equals + 1, (uint32_t)length - name_length - 1}));
   }
   return true;
 }
@@ -41,19 +42,30 @@ static bool parse_value(const Type *type, Str text, Value *out) {
       return decimal_parse(text, type->precision, type->scale, &out->decimal) == DECIMAL_OK;
     case TYPE_TIMESTAMP: return timestamp_parse(text, &out->i) == DATETIME_OK;
     case TYPE_TIMESTAMP_NTZ: return timestamp_ntz_parse(text, &out->i) == DATETIME_OK;
-    case TYPE_FLOAT: TRY(float_parse(text, &single)); out->d = single; return true;
-    case TYPE_BOOLEAN: TRY(boolean_parse(text, &flag)); out->i = flag; return true;
-    case TYPE_DATE: TRY(date_parse(text, &days)); out->i = days; return true;
+    case TYPE_FLOAT:
+      TRY(float_parse(text, &single));
+      out->d = single;
+      return true;
+    case TYPE_BOOLEAN:
+      TRY(boolean_parse(text, &flag));
+      out->i = flag;
+      return true;
+    case TYPE_DATE:
+      TRY(date_parse(text, &days));
+      out->i = days;
+      return true;
     default: return false;
   }
 }
 
 // Dates and timestamps are inferred only in full: yyyy-MM-dd, and yyyy-MM-dd HH:mm:ss[.S].
 static TypeId infer_type(Str text) {
-  static const TypeId ORDER[] = {TYPE_NULL, TYPE_INT, TYPE_LONG, TYPE_DOUBLE, TYPE_DATE, TYPE_TIMESTAMP};
+  static const TypeId ORDER[] = {TYPE_NULL,   TYPE_INT,  TYPE_LONG,
+                                 TYPE_DOUBLE, TYPE_DATE, TYPE_TIMESTAMP};
   for (int i = 0; i < COUNT_OF(ORDER); i++) {
     Value value;
-    bool has_time = (text.length == 19 || (text.length == 21 && text.bytes[19] == '.')) && text.bytes[10] == ' ';
+    bool has_time = (text.length == 19 || (text.length == 21 && text.bytes[19] == '.')) &&
+                    text.bytes[10] == ' ';
     if (ORDER[i] == TYPE_DATE && (text.length != 10 || strpbrk(text.bytes, " T"))) continue;
     if (ORDER[i] == TYPE_TIMESTAMP && !has_time) continue;
     if (parse_value(type_of(ORDER[i]), text, &value)) return ORDER[i];
@@ -63,18 +75,21 @@ static TypeId infer_type(Str text) {
 
 static TypeId widen(TypeId a, TypeId b) {
   TypeId low = MIN(a, b), high = MAX(a, b);
-  bool fits = low == high || low == TYPE_NULL || (low == TYPE_INT && high <= TYPE_DOUBLE) || low == TYPE_DATE;
+  bool fits = low == high || low == TYPE_NULL || (low == TYPE_INT && high <= TYPE_DOUBLE) ||
+              low == TYPE_DATE;
   return fits ? high : TYPE_STRING;
 }
 
-static bool column_type(const NameList *texts, int files, int column, const Type **out, Error *error) {
+static bool column_type(const NameList *texts, int files, int column, const Type **out,
+                        Error *error) {
   TypeId id = TYPE_NULL;
   for (int i = 0; i < files; i++) {
     const char *text = texts[i].items[column];
     TypeId own = infer_type(str_of(text));
     // Spark would make these decimals.
     if (own == TYPE_DOUBLE && (!strpbrk(text, ".NI") || strchr(text, 'E'))) {
-      return error_unsupported(error, "inferring the type of the partition value %s. State a schema", text);
+      return error_unsupported(
+          error, "inferring the type of the partition value %s. State a schema", text);
     }
     id = widen(id, own);
   }

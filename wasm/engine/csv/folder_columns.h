@@ -3,9 +3,9 @@
 
 #include "csv/relation.h"
 
-// `folders` has, for each file, the folders between its root and it, as "a=1/b=2". Gives the columns
-// that they name, and sets each file's partition_values. Types come from `stated`, which may be
-// NULL, or else from the values.
+// `folders` has, for each file, the folders between its root and it, as "a=1/b=2". Gives the
+// columns that they name, and sets each file's partition_values. Types come from `stated`, which
+// may be NULL, or else from the values.
 MUST_USE bool folder_columns_read(Arena *arena, SourceFileList files, NameList folders,
                                   const Type *stated, const Type **columns, Error *error);
 

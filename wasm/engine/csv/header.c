@@ -59,7 +59,8 @@ bool header_check(CsvReader *reader, Arena *arena, NameList names, const int *po
   if (mismatch->length == 0) return true;
   buffer_printf(mismatch, "CSV file: %s", csv_file_address(arena, reader->piece.file->path));
   if (!records->options->enforce_schema) {
-    return source_fail(reader->piece.file, error, "org.apache.spark.SparkIllegalArgumentException: %s",
+    return source_fail(reader->piece.file, error,
+                       "org.apache.spark.SparkIllegalArgumentException: %s",
                        buffer_string(mismatch));
   }
   task_warn(reader->source.task, "CSVHeaderChecker: %s", buffer_string(mismatch));

@@ -1,4 +1,5 @@
-// Tells the learner, with a `malformed` event per piece, about what Spark nulls or drops in silence.
+// Tells the learner, with a `malformed` event per piece, about what Spark nulls or drops in
+// silence.
 #pragma once
 
 #include "csv/reader.h"

@@ -224,8 +224,8 @@ static const char *describe(const Parsing *parsing) {
 
 // The text source knows only a few of the options.
 static bool keep_text_options(Parsing *parsing) {
-  static const char *const KNOWN[] = {"lineSep",        "pathGlobFilter", "recursiveFileLookup",
-                                      "basePath",       "modifiedAfter",  "modifiedBefore",
+  static const char *const KNOWN[] = {"lineSep",           "pathGlobFilter", "recursiveFileLookup",
+                                      "basePath",          "modifiedAfter",  "modifiedBefore",
                                       "ignoreMissingFiles"};
   bool whole_file;
   TRY(get_flag(parsing, "wholetext", false, &whole_file));

@@ -10,7 +10,8 @@
 
 bool path_resolve(Arena *arena, const char *cwd, const char *written, const char **out,
                   Error *error) {
-  if (!*written) return error_raise(error, ERR_OPTION, "Can not create a Path from an empty string");
+  if (!*written)
+    return error_raise(error, ERR_OPTION, "Can not create a Path from an empty string");
   if (strncmp(written, "file:", 5) == 0) {
     written += 5;
   } else if (strstr(written, ":/") && strcspn(written, ":") < strcspn(written, "/")) {
@@ -77,7 +78,8 @@ NameList glob_expand(Arena *arena, const char *glob) {
       if (glob_is_one(part)) {
         NameList children = path_children(arena, folder);
         LIST_EACH(name, children) {
-          if (glob_matches(arena, part, name)) LIST_PUSH(arena, found, path_join(arena, folder, name));
+          if (glob_matches(arena, part, name))
+            LIST_PUSH(arena, found, path_join(arena, folder, name));
         }
       } else if (host_file_stat(path_join(arena, folder, part), &stat) != HOST_MISSING) {
         LIST_PUSH(arena, found, path_join(arena, folder, part));

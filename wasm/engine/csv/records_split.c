@@ -121,7 +121,8 @@ static bool finish_list(Records *records) {
 static void add_line(Records *records, FieldSink *sink, Record record) {
   const CsvOptions *options = records->options;
   Str line = record_text(records, record);
-  if (options->whole_lines) return add_record(records, (Record){record.start, record.end, 0, 1, false});
+  if (options->whole_lines)
+    return add_record(records, (Record){record.start, record.end, 0, 1, false});
   if (may_be_skipped(options, line.bytes[0]) &&
       ((options->comment && line.bytes[0] == options->comment) || ascii_trim(line).length == 0)) {
     records->skipped++;

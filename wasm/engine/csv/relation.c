@@ -43,14 +43,17 @@ static void add_path(Listing *listing, const char *path, int depth) {
   HostStat stat;
   HostEntry entry = host_file_stat(path, &stat);
   if (entry == HOST_FILE) {
-    add_file(listing, (SourceFile){.path = path, .size = (int64_t)stat.size, .modified_ms = stat.modified_ms});
+    add_file(
+        listing,
+        (SourceFile){.path = path, .size = (int64_t)stat.size, .modified_ms = stat.modified_ms});
   } else if (entry == HOST_FOLDER && depth < DEEPEST_FOLDER) {
     NameList children = path_children(listing->arena, path);
     LIST_EACH(name, children) {
       if (!is_hidden(name)) add_path(listing, path_join(listing->arena, path, name), depth + 1);
     }
   } else if (is_built_in(listing->arena, listing->relation->cwd, path)) {
-    add_file(listing, (SourceFile){.path = path, .size = dataset_size(path_name(path)), .built_in = true});
+    add_file(listing,
+             (SourceFile){.path = path, .size = dataset_size(path_name(path)), .built_in = true});
   }
 }
 
@@ -88,8 +91,8 @@ static bool check_readable(Arena *arena, const char *path, Error *error) {
          error_unsupported(error, "compressed files such as %s. Unpack it first", path_name(path));
 }
 
-static bool fill_files(Arena *arena, CsvRelation *relation, const Type *stated, const Type **columns,
-                       Error *error) {
+static bool fill_files(Arena *arena, CsvRelation *relation, const Type *stated,
+                       const Type **columns, Error *error) {
   Listing listing;
   TRY(list_files(arena, relation, &listing, error));
   relation->files = listing.files;
@@ -108,11 +111,13 @@ static bool add_roots(Arena *arena, CsvRelation *relation, const char *written, 
   HostStat stat;
   if (glob_is_one(path)) {
     found = glob_expand(arena, path);
-  } else if (host_file_stat(path, &stat) != HOST_MISSING || is_built_in(arena, relation->cwd, path)) {
+  } else if (host_file_stat(path, &stat) != HOST_MISSING ||
+             is_built_in(arena, relation->cwd, path)) {
     LIST_PUSH(arena, found, path);
   }
   LIST_EACH(root, found) LIST_PUSH(arena, relation->roots, root);
-  return found.count || error_raise(error, ERR_PATH_NOT_FOUND, "Path does not exist: file:%s.", path);
+  return found.count ||
+         error_raise(error, ERR_PATH_NOT_FOUND, "Path does not exist: file:%s.", path);
 }
 
 bool csv_relation_list(Arena *arena, const char *cwd, NameList paths, const CsvOptions *options,
@@ -150,15 +155,16 @@ bool csv_check_types(Arena *arena, const Type *schema, Error *error) {
   return true;
 }
 
+bool csv_fail_repeated_column(const char *name, Error *error) {
+  return error_raise(error, ERR_CSV_REPEATED_COLUMN,
+                     "The column `%s` already exists. Choose another name or rename the existing column.", name);
+}
+
 static bool check_field(Arena *arena, const CsvRelation *relation, const Type *schema, int index,
                         Error *error) {
   const Field *field = &schema->fields[index];
-  if (schema_find(schema, field->name) < index) {
-    return error_raise(error, ERR_CSV_REPEATED_COLUMN,
-                       "The column `%s` already exists. Choose another name or rename the existing "
-                       "column.",
-                       schema->fields[schema_find(schema, field->name)].name);
-  }
+  int first = schema_find(schema, field->name);
+  if (first < index) return csv_fail_repeated_column(schema->fields[first].name, error);
   return strcmp(field->name, relation->options->corrupt_column) != 0 ||
          field->type->id == TYPE_STRING ||
          error_raise(error, ERR_CORRUPT_COLUMN_TYPE,
@@ -167,18 +173,22 @@ static bool check_field(Arena *arena, const CsvRelation *relation, const Type *s
                      field->name, type_sql(arena, field->type));
 }
 
-bool csv_relation_set_schema(Arena *arena, CsvRelation *relation, const Type *schema, Error *error) {
+bool csv_relation_set_schema(Arena *arena, CsvRelation *relation, const Type *schema,
+                             Error *error) {
   const Type *folder_columns = relation->schema;
   LIST(Field) fields = {0};
   for (int i = 0; i < schema->field_count; i++) {
     TRY(check_field(arena, relation, schema, i, error));
-    if (schema_find(folder_columns, schema->fields[i].name) < 0) LIST_PUSH(arena, fields, schema->fields[i]);
+    if (schema_find(folder_columns, schema->fields[i].name) < 0)
+      LIST_PUSH(arena, fields, schema->fields[i]);
   }
   TRY(csv_check_types(arena, type_struct(arena, fields.items, fields.count), error));
   relation->data_field_count = fields.count;
-  for (int i = 0; i < folder_columns->field_count; i++) LIST_PUSH(arena, fields, folder_columns->fields[i]);
+  for (int i = 0; i < folder_columns->field_count; i++)
+    LIST_PUSH(arena, fields, folder_columns->fields[i]);
   relation->schema = type_as_nullable(arena, type_struct(arena, fields.items, fields.count));
-  relation->identity = arena_printf(arena, "%s%s", relation->identity, type_name(arena, relation->schema));
+  relation->identity =
+      arena_printf(arena, "%s%s", relation->identity, type_name(arena, relation->schema));
   return true;
 }
 
@@ -203,7 +213,9 @@ const char *csv_relation_changed_file(Arena *arena, const CsvRelation *relation)
     const SourceFile *file = &now.files.items[old_index];
     int order = strcmp(file->path, old.path);
     if (order < 0) return file->path;
-    if (order > 0 || file->size != old.size || file->modified_ms != old.modified_ms) return old.path;
+    if (order > 0 || file->size != old.size || file->modified_ms != old.modified_ms)
+      return old.path;
   }
-  return now.files.count > relation->files.count ? now.files.items[relation->files.count].path : NULL;
+  return now.files.count > relation->files.count ? now.files.items[relation->files.count].path
+                                                 : NULL;
 }

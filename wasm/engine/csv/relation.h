@@ -47,6 +47,8 @@ MUST_USE bool csv_relation_set_schema(Arena *arena, CsvRelation *relation, const
                                       Error *error);
 // Fails for a column that CSV cannot hold.
 MUST_USE bool csv_check_types(Arena *arena, const Type *schema, Error *error);
+// Always returns false.
+bool csv_fail_repeated_column(const char *name, Error *error);
 
 // Cuts the files into Spark's partitions. `keep`, one flag per file, may be NULL for all.
 FilePartitionList csv_relation_split(Arena *arena, const CsvRelation *relation, const bool *keep,

@@ -17,7 +17,8 @@ MUST_USE bool source_open(Source *source, Task *task, const SourceFile *file, Er
 // Reads fewer than `*length` bytes, and says so there, only at the end of the file.
 MUST_USE bool source_read(Source *source, int64_t offset, char *into, size_t *length, Error *error);
 
-// The file that this thread's scan is reading, as input_file_name() gives it; "" when there is none.
+// The file that this thread's scan is reading, as input_file_name() gives it; "" when there is
+// none.
 const char *csv_current_file(void);
 void csv_set_current_file(const char *address);
 // The file:// address of a path, with the characters that an address cannot hold escaped.

@@ -12,12 +12,14 @@ static int compare_pieces(const void *left, const void *right) {
   return (a->start > b->start) - (a->start < b->start);
 }
 
-static int64_t longest_piece(const CsvRelation *relation, const bool *keep, const Settings *settings) {
+static int64_t longest_piece(const CsvRelation *relation, const bool *keep,
+                             const Settings *settings) {
   int64_t total = 0;
   LIST_EACH(file, relation->files) {
     if (file.size && (!keep || keep[file_index])) total += file.size + settings->open_cost_bytes;
   }
-  int64_t share = total / (settings->min_partitions ? settings->min_partitions : settings->parallelism);
+  int64_t share =
+      total / (settings->min_partitions ? settings->min_partitions : settings->parallelism);
   int64_t longest = MIN(settings->max_partition_bytes, MAX(settings->open_cost_bytes, share));
   return MAX(longest, 1);
 }

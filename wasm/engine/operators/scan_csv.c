@@ -94,8 +94,8 @@ static bool field_failed(const CsvScan *scan, const DataColumn *column, Selectio
 
 // Spark skips the filters of a field that it failed to convert, so such a record still counts as
 // malformed. The filter above the scan then drops it.
-static bool apply_filter(CsvScan *scan, const DataColumn *column, const Batch *tested, Selection rows,
-                         uint8_t *alive, Error *error) {
+static bool apply_filter(CsvScan *scan, const DataColumn *column, const Batch *tested,
+                         Selection rows, uint8_t *alive, Error *error) {
   const int32_t *passed;
   int count;
   TRY(program_select(column->filter, tested, &passed, &count, error));
@@ -145,7 +145,9 @@ static bool fail_fast(const CsvScan *scan, int row, Error *error) {
   LIST_EACH(column, scan->data) {
     Value value = vector_get(&column.converted.vector, row);
     buffer_text(values, column_index ? "," : "");
-    buffer_text(values, value.null ? "null" : value_text(scan->scratch, column.expr->type, value, TEXT_CAST));
+    buffer_text(values, value.null
+                            ? "null"
+                            : value_text(scan->scratch, column.expr->type, value, TEXT_CAST));
   }
   return source_fail(scan->reader->piece.file, error,
                      "org.apache.spark.SparkException: "
@@ -161,7 +163,8 @@ static bool examine_row(CsvScan *scan, Selection rows, int row, uint8_t *malform
   int width = scan->checks_width ? width_of(scan, record) : expected;
   int lost = MAX(width - expected, 0), first_fault = MIN(width, expected);
   *malformed = width != expected;
-  for (const DataColumn *column = scan->data.items; column < scan->data.items + scan->data.count; column++) {
+  for (const DataColumn *column = scan->data.items; column < scan->data.items + scan->data.count;
+       column++) {
     if (!field_failed(scan, column, rows, row)) continue;
     *malformed = true;
     lost++;
@@ -170,7 +173,8 @@ static bool examine_row(CsvScan *scan, Selection rows, int row, uint8_t *malform
   if (!*malformed) return true;
   if (scan->options->mode == MODE_FAIL_FAST) return fail_fast(scan, row, error);
   const char *name = first_fault < expected ? scan->all_names.items[first_fault] : NULL;
-  return malformed_add(&scan->report, scan->reader, scan->scratch, record, first_fault, name, lost, error);
+  return malformed_add(&scan->report, scan->reader, scan->scratch, record, first_fault, name, lost,
+                       error);
 }
 
 // Gives a flag per row, or NULL when every row is well formed.
@@ -178,12 +182,14 @@ static bool find_malformed(CsvScan *scan, Selection rows, uint8_t **out, Error *
   bool suspect = widths_matter(scan);
   LIST_EACH(column, scan->data) suspect |= column.converted.failed != NULL;
   *out = suspect ? RAW_ARRAY(scan->scratch, uint8_t, rows.count) : NULL;
-  for (int row = 0; suspect && row < rows.count; row++) TRY(examine_row(scan, rows, row, *out + row, error));
+  for (int row = 0; suspect && row < rows.count; row++)
+    TRY(examine_row(scan, rows, row, *out + row, error));
   return true;
 }
 
 // The text of each malformed record, or for spark.read.text of every line.
-static bool gather_lines(CsvScan *scan, Selection rows, const uint8_t *malformed, Vector *out, Error *error) {
+static bool gather_lines(CsvScan *scan, Selection rows, const uint8_t *malformed, Vector *out,
+                         Error *error) {
   Records *records = &scan->reader->records;
   *out = vector_new_nullable(scan->scratch, type_of(TYPE_STRING), rows.count);
   Str *lines = out->data;
@@ -215,22 +221,26 @@ static Batch drop_malformed(Arena *arena, const Batch *batch, const uint8_t *mal
 
 // Reads up to `records` records, stopping after the one that makes `want` rows.
 static bool read_rows(CsvScan *scan, int records, int want, Batch *out, Error *error) {
-  Selection rows = {scan->next_record, MIN(records, scan->reader->records.count - scan->next_record), NULL};
+  Selection rows = {scan->next_record,
+                    MIN(records, scan->reader->records.count - scan->next_record), NULL};
   scan->next_record += rows.count;
   if (scan->tested_count) TRY(filter_rows(scan, &rows, want, error));
   csv_reader_charge(scan->reader, scan->next_record - 1);
   *out = batch_new(scan->scratch, scan->node->output.count, rows.count);
   if (rows.count == 0) return true;
 
-  for (DataColumn *column = scan->data.items; column < scan->data.items + scan->data.count; column++) {
+  for (DataColumn *column = scan->data.items; column < scan->data.items + scan->data.count;
+       column++) {
     if (column->tested < 0) TRY(convert(scan, column, rows, error));
     out->columns[column->output] = column->converted.vector;
   }
   uint8_t *malformed;
   TRY(find_malformed(scan, rows, &malformed, error));
-  if (scan->line_output >= 0) TRY(gather_lines(scan, rows, malformed, &out->columns[scan->line_output], error));
+  if (scan->line_output >= 0)
+    TRY(gather_lines(scan, rows, malformed, &out->columns[scan->line_output], error));
   if (scan->reader->piece.file->partition_values) add_folder_columns(scan, out);
-  if (malformed && scan->options->mode == MODE_DROP_MALFORMED) *out = drop_malformed(scan->scratch, out, malformed);
+  if (malformed && scan->options->mode == MODE_DROP_MALFORMED)
+    *out = drop_malformed(scan->scratch, out, malformed);
   scan->cursor.task->metrics.input_records += out->rows;
   return true;
 }
@@ -259,11 +269,13 @@ static void find_columns(CsvScan *scan) {
       scan->line_output = output;
       continue;
     }
-    DataColumn column = {.expr = expr, .output = output, .position = scan->all_names.count, .tested = -1};
+    DataColumn column = {
+        .expr = expr, .output = output, .position = scan->all_names.count, .tested = -1};
     if (output >= 0) LIST_PUSH(scan->arena, scan->data, column);
     LIST_PUSH(scan->arena, scan->all_names, name);
   }
-  scan->checks_width = !scan->options->prune_columns || (scan->data.count && scan->data.count == scan->all_names.count);
+  scan->checks_width = !scan->options->prune_columns ||
+                       (scan->data.count && scan->data.count == scan->all_names.count);
 }
 
 static void compile_filters(CsvScan *scan, int partition) {
@@ -292,7 +304,7 @@ static void forget_file(void *unused) { csv_set_current_file(unused); }
 bool csv_scan_open(Opening opening, const Physical *node, Cursor **out, Error *error) {
   CsvScan *scan = NEW(opening.arena, CsvScan);
   const CsvOptions *options = node->csv.relation->options;
-  *scan = (CsvScan){.cursor = {scan_next, opening.task},
+  *scan = (CsvScan){.cursor = {.next = scan_next, .task = opening.task},
                     .node = node,
                     .options = options,
                     .arena = opening.arena,
