@@ -29,7 +29,10 @@ static bool fail_to_write(const char *folder, Error *error) {
 
 PartWriter *part_writer_new(const WriteTarget *target, Task *task, int partition) {
   PartWriter *writer = NEW(task->arena, PartWriter);
-  *writer = (PartWriter){.target = target, .task = task, .partition = partition, .file_arena = arena_child(task->arena)};
+  *writer = (PartWriter){.target = target,
+                         .task = task,
+                         .partition = partition,
+                         .file_arena = arena_child(task->arena)};
   csv_writer_init(&writer->csv, task->arena, target->options);
   return writer;
 }
@@ -37,8 +40,9 @@ PartWriter *part_writer_new(const WriteTarget *target, Task *task, int partition
 static void append_on_driver(void *argument) {
   PartWriter *writer = argument;
   const Buffer *text = writer->csv.text;
-  writer->written = host_folder_make(writer->folder) &&
-                    host_file_append(writer->path, text->length ? text->data : "", (int32_t)text->length);
+  writer->written =
+      host_folder_make(writer->folder) &&
+      host_file_append(writer->path, text->length ? text->data : "", (int32_t)text->length);
 }
 
 static bool flush(PartWriter *writer, Error *error) {
@@ -65,10 +69,12 @@ static void open_file(PartWriter *writer, const Batch *batch, int row) {
   writer->folder_values = NEW_ARRAY(arena, Value, count);
   for (int i = 0; i < count; i++) {
     const Field *field = &target->folder_columns->fields[i];
-    Value value = writer->folder_values[i] = value_copy(arena, field->type, folder_value(target, batch, i, row));
+    Value value = writer->folder_values[i] =
+        value_copy(arena, field->type, folder_value(target, batch, i, row));
     const char *text = value.null ? "" : value_text(arena, field->type, value, TEXT_CAST);
-    writer->folder = arena_printf(arena, "%s/%s=%s", writer->folder, path_escape(arena, str_of(field->name)),
-                                  *text ? path_escape(arena, str_of(text)) : NULL_PARTITION_NAME);
+    writer->folder =
+        arena_printf(arena, "%s/%s=%s", writer->folder, path_escape(arena, str_of(field->name)),
+                     *text ? path_escape(arena, str_of(text)) : NULL_PARTITION_NAME);
   }
   writer->path = arena_printf(arena, "%s/part-%05d-%s%cc000.%s", writer->folder, writer->partition,
                               target->id, count ? '.' : '-', target->options->extension);
@@ -110,9 +116,10 @@ bool write_target_prepare(Arena *arena, WriteTarget *target, Error *error) {
   static uint64_t writes;  // tells apart two in one millisecond
   double now = host_now_ms();
   uint64_t high = XXH64(&now, sizeof now, ++writes), low = XXH64(&now, sizeof now, high);
-  target->id = arena_printf(arena, "%08x-%04x-4%03x-%04x-%012llx", (uint32_t)(high >> 32),
-                            (uint32_t)(high >> 16) & 0xFFFF, (uint32_t)high & 0xFFF,
-                            (uint32_t)(low >> 50) | 0x8000, (unsigned long long)low & 0xFFFFFFFFFFFF);
+  target->id =
+      arena_printf(arena, "%08x-%04x-4%03x-%04x-%012llx", (uint32_t)(high >> 32),
+                   (uint32_t)(high >> 16) & 0xFFFF, (uint32_t)high & 0xFFF,
+                   (uint32_t)(low >> 50) | 0x8000, (unsigned long long)low & 0xFFFFFFFFFFFF);
   return host_folder_make(target->folder) || fail_to_write(target->folder, error);
 }
 
@@ -129,7 +136,8 @@ static bool holds_own_files(Arena *arena, const WriteTarget *target, const char 
 }
 
 // Removes either this write's files or all else. It enters only the folders that it wrote to.
-static bool sweep(Arena *arena, const WriteTarget *target, const char *folder, int depth, bool own) {
+static bool sweep(Arena *arena, const WriteTarget *target, const char *folder, int depth,
+                  bool own) {
   NameList children = path_children(arena, folder);
   bool ok = true;
   LIST_EACH(name, children) {
@@ -146,7 +154,8 @@ static bool sweep(Arena *arena, const WriteTarget *target, const char *folder, i
 }
 
 bool write_target_commit(Arena *arena, const WriteTarget *target, bool overwrite, Error *error) {
-  bool ok = !overwrite || sweep(arena, target, target->folder, target->folder_columns->field_count, false);
+  bool ok = !overwrite ||
+            sweep(arena, target, target->folder, target->folder_columns->field_count, false);
   return (ok && host_file_append(path_join(arena, target->folder, "_SUCCESS"), "", 0)) ||
          fail_to_write(target->folder, error);
 }

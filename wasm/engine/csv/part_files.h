@@ -21,5 +21,6 @@ MUST_USE bool part_writer_finish(PartWriter *writer, Error *error);
 
 // These are for the driver thread. What a write replaces is removed only once it has succeeded.
 MUST_USE bool write_target_prepare(Arena *arena, WriteTarget *target, Error *error);
-MUST_USE bool write_target_commit(Arena *arena, const WriteTarget *target, bool overwrite, Error *error);
+MUST_USE bool write_target_commit(Arena *arena, const WriteTarget *target, bool overwrite,
+                                  Error *error);
 void write_target_abandon(Arena *arena, const WriteTarget *target);

@@ -156,8 +156,9 @@ bool csv_check_types(Arena *arena, const Type *schema, Error *error) {
 }
 
 bool csv_fail_repeated_column(const char *name, Error *error) {
-  return error_raise(error, ERR_CSV_REPEATED_COLUMN,
-                     "The column `%s` already exists. Choose another name or rename the existing column.", name);
+  return error_raise(
+      error, ERR_CSV_REPEATED_COLUMN,
+      "The column `%s` already exists. Choose another name or rename the existing column.", name);
 }
 
 static bool check_field(Arena *arena, const CsvRelation *relation, const Type *schema, int index,

@@ -11,7 +11,8 @@ void csv_writer_init(CsvWriter *writer, Arena *arena, const CsvOptions *options)
   *writer = (CsvWriter){.options = options, .text = buffer_new(arena), .value = buffer_new(arena)};
   writer->forces_quotes['\n'] = writer->forces_quotes['\r'] = true;
   writer->forces_quotes[(unsigned char)options->quote] = options->escape_quotes && options->quote;
-  writer->forces_quotes[(unsigned char)options->separator.bytes[0]] = options->separator.length == 1;
+  writer->forces_quotes[(unsigned char)options->separator.bytes[0]] =
+      options->separator.length == 1;
 }
 
 static bool needs_quotes(const CsvWriter *writer, Str text, bool starts_line) {
@@ -36,7 +37,8 @@ static void write_quoted(const CsvOptions *options, Str text, Buffer *out) {
   }
   *at++ = options->quote;
   for (uint32_t i = 0; i < text.length; i++) {
-    if (text.bytes[i] == options->quote || text.bytes[i] == options->escape) *at++ = options->escape;
+    if (text.bytes[i] == options->quote || text.bytes[i] == options->escape)
+      *at++ = options->escape;
     *at++ = text.bytes[i];
   }
   *at++ = options->quote;
@@ -53,8 +55,10 @@ static void write_text(CsvWriter *writer, Str text, int column) {
 
 static void write_string(CsvWriter *writer, Str text, int column) {
   const CsvOptions *options = writer->options;
-  while (options->trim_leading && text.length && ascii_is_blank(text.bytes[0])) text.bytes++, text.length--;
-  while (options->trim_trailing && text.length && ascii_is_blank(text.bytes[text.length - 1])) text.length--;
+  while (options->trim_leading && text.length && ascii_is_blank(text.bytes[0]))
+    text.bytes++, text.length--;
+  while (options->trim_trailing && text.length && ascii_is_blank(text.bytes[text.length - 1]))
+    text.length--;
   if (text.length == 0 && str_equal(options->empty_text, str_of("\"\""))) {
     buffer_text(writer->text, "\"\"");
   } else {
@@ -68,7 +72,9 @@ static Str format_value(CsvWriter *writer, const Type *type, Value value) {
   out->length = 0;
   switch (type->id) {
     case TYPE_STRING: return value.s;
-    case TYPE_DATE: pattern_format(options->date_pattern, (int64_t)((uint64_t)value.i * MICROS_PER_DAY), out); break;
+    case TYPE_DATE:
+      pattern_format(options->date_pattern, (int64_t)((uint64_t)value.i * MICROS_PER_DAY), out);
+      break;
     case TYPE_TIMESTAMP: pattern_format(options->timestamp_pattern, value.i, out); break;
     case TYPE_TIMESTAMP_NTZ: pattern_format(options->timestamp_ntz_pattern, value.i, out); break;
     case TYPE_DECIMAL: decimal_print_scientific(out, (Decimal){value.decimal, type->scale}); break;
@@ -78,7 +84,9 @@ static Str format_value(CsvWriter *writer, const Type *type, Value value) {
 }
 
 static void start_field(CsvWriter *writer, int column) {
-  if (column) buffer_append(writer->text, writer->options->separator.bytes, writer->options->separator.length);
+  if (column)
+    buffer_append(writer->text, writer->options->separator.bytes,
+                  writer->options->separator.length);
 }
 
 // Spark leaves out a line with nothing on it.
