@@ -1,8 +1,8 @@
 // The analyzer's one pass: from the leaves up, each node is resolved against its children.
 #include "analyzer/resolver.h"
 
-// Later phases recurse over plans, and walk a shared subtree once for each use.
-enum { MAX_PLAN_DEPTH = 1000, MAX_VISITS = 200000 };
+// Later phases walk a shared subtree once for each use.
+enum { MAX_VISITS = 200000 };
 
 bool count_visit(Analyzer *analyzer) {
   if (++analyzer->visits <= MAX_VISITS) return true;
@@ -11,11 +11,11 @@ bool count_visit(Analyzer *analyzer) {
 }
 
 static bool check_depth(Analyzer *analyzer, const Plan *plan) {
-  if (plan->depth <= MAX_PLAN_DEPTH) return true;
+  if (plan->depth <= PLAN_MAX_DEPTH) return true;
   return error_raise(analyzer->error, ERR_LIMIT,
                      "This query's plan is more than %d operators deep. Cut it with "
                      "localCheckpoint(), or make many columns in one select.",
-                     MAX_PLAN_DEPTH);
+                     PLAN_MAX_DEPTH);
 }
 
 #define BAD_COUNT "The limit like expression \"%s\" is invalid. The "

@@ -1,8 +1,6 @@
 // What a FROM clause names: views, common table expressions, VALUES and table functions.
 #include "analyzer/resolver.h"
 
-enum { MAX_RANGE_SLICES = 100000 };
-
 const Plan *resolve_table(Analyzer *analyzer, const Plan *plan) {
   for (int i = analyzer->tables.count - 1; i >= 0; i--) {
     if (name_equal(analyzer->tables.items[i]->name, plan->name)) return analyzer->tables.items[i];
@@ -89,7 +87,7 @@ static const Plan *resolve_range(Analyzer *analyzer, ExprList args) {
     if (number->value.null) return fail_unsupported(analyzer, "range() of null");
     numbers[args.count == 1 ? 1 : arg_index] = number->value.i;
   }
-  if (numbers[2] == 0 || numbers[3] < 0 || numbers[3] > MAX_RANGE_SLICES) {
+  if (numbers[2] == 0 || numbers[3] < 0 || numbers[3] > PLAN_MAX_PARTITIONS) {
     return fail_unsupported(analyzer, "range() with this step or number of partitions");
   }
   const Expr *id = expr_column(analyzer->context, "id", type_of(TYPE_LONG), false);

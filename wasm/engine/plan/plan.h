@@ -9,6 +9,9 @@
 
 typedef LIST(const Plan *) PlanList;
 
+// Every phase recurses over plans, and keeps something for each partition.
+enum { PLAN_MAX_DEPTH = 1000, PLAN_MAX_PARTITIONS = 100000 };
+
 typedef enum {
   // Leaves state their `output`.
   PLAN_CSV,      // `csv`
