@@ -19,6 +19,7 @@ TEXT
 }
 
 tools=$(wasm/toolchain.sh folder)
+python_linters=$tools/python-linters/bin
 jobs=${LARDER_JOBS:-$(getconf _NPROCESSORS_ONLN)}
 
 fail() {
@@ -66,16 +67,14 @@ need_browsers() {
 }
 
 need_python_linters() {
-  local prefix=$tools/python-linters
-  if [[ ! -x $prefix/bin/mypy ]]; then
+  local prefix=${python_linters%/bin}
+  if [[ ! -x $python_linters/mypy ]]; then
     if has micromamba; then
       micromamba create -y -q -p "$prefix" -c conda-forge python=3.13 "ruff=$1" "mypy=$2"
     else
       python3 -m venv "$prefix" && "$prefix/bin/pip" install -q "ruff==$1" "mypy==$2"
     fi || fail "cannot install ruff and mypy with micromamba or pip."
   fi
-  ruff() { "$tools/python-linters/bin/ruff" "$@"; }
-  mypy() { "$tools/python-linters/bin/mypy" "$@"; }
 }
 
 build_runtime() {
@@ -152,9 +151,9 @@ lint() {
     -j"$jobs" -DLARDER_THREADS=1 -Iwasm/engine -Idatasets -Itests/engine wasm/engine datasets tests
   npx biome ci --error-on-warnings
   npx tsc
-  ruff check
-  ruff format --check
-  mypy
+  "$python_linters/ruff" check
+  "$python_linters/ruff" format --check
+  "$python_linters/mypy"
   find . -name '*.sh' -not -path './node_modules/*' -print0 | xargs -0 shellcheck .ci/run
 }
 
@@ -162,7 +161,7 @@ format() {
   need_linters
   c_files | xargs clang-format -i
   npx biome check --write
-  ruff format
+  "$python_linters/ruff" format
 }
 
 command=${1:-build}

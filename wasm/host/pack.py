@@ -16,7 +16,7 @@ SOURCES = Path("/sources")
 ARCHIVE = f"/lib/python{sys.version_info.major}{sys.version_info.minor}.zip"
 UNCHECKED_HEADER = importlib.util.MAGIC_NUMBER + b"\x01" + bytes(11)
 
-# Left out to shorten the download: what needs processes, sockets or a terminal, and rare code pages.
+# Left out to shorten the download: what needs processes, sockets or a terminal; rare code pages.
 LEFT_OUT = re.compile(
     r"""(multiprocessing/(?!__init__|context|process|reduction|util)
     | _pyrepl/(?!__init__|pager) | wsgiref/ | xmlrpc/ | http/server
