@@ -34,3 +34,6 @@ DatetimeStatus pattern_parse(const Pattern *pattern, Str text, PatternMatch *out
 bool pattern_match_micros(const PatternMatch *match, bool apply_zone, int64_t *out);
 // Java's words for why the text is invalid: "Text 'x' could not be parsed at index 0".
 void pattern_describe_failure(const PatternMatch *match, Str text, Buffer *out);
+
+// Checks fields that did not come from text. Fills in the match, or else only its `problem`.
+bool pattern_check_fields(CivilDate date, CivilTime time, PatternMatch *out);

@@ -276,3 +276,19 @@ void pattern_describe_failure(const PatternMatch *match, Str text, Buffer *out) 
                   match->error_index);
   }
 }
+
+bool pattern_check_fields(CivilDate date, CivilTime time, PatternMatch *out) {
+  Reading reading = {
+      .values = {[SLOT_YEAR] = date.year,
+                 date.month,
+                 date.day,
+                 [SLOT_HOUR] = time.hour,
+                 [SLOT_MINUTE] = time.minute,
+                 time.second,
+                 time.micro},
+      .given = {
+          [SLOT_YEAR] = true, true, true, [SLOT_HOUR] = true, [SLOT_MINUTE] = true, true, true}};
+  out->has_zone = false;
+  out->zone_seconds = 0;
+  return check_ranges(&reading, out) && resolve_date(&reading, out) && resolve_time(&reading, out);
+}
