@@ -17,7 +17,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from host import ROOT
+from host import ROOT, find_cases
 
 # What differs between two runs of real Spark.
 INCIDENTAL = {
@@ -48,7 +48,7 @@ def judge(case, args):
     """The verdict, and the text that explains it."""
     expected = comparable_lines(case.with_suffix(".out").read_text())
     with tempfile.TemporaryDirectory() as folder:
-        command = [*runner_command(args), case.resolve()]
+        command = [*runner_command(args), case]
         try:
             run = subprocess.run(command, cwd=folder, capture_output=True, timeout=args.timeout)
         except subprocess.TimeoutExpired:
@@ -80,11 +80,7 @@ def main():
     parser.add_argument("-j", "--jobs", type=int, default=min(os.cpu_count(), 4))
     parser.add_argument("-v", "--verbose", action="store_true", help="show diffs and tracebacks")
     args = parser.parse_args()
-    cases = [
-        case
-        for path in args.cases or [ROOT / "tests" / "cases"]
-        for case in (sorted(path.rglob("*.py")) if path.is_dir() else [path])
-    ]
+    cases = find_cases(args.cases)
 
     tally = Counter()
     with ThreadPoolExecutor(args.jobs) as pool:

@@ -16,7 +16,39 @@ UdfHook = ctypes.CFUNCTYPE(None, ctypes.c_char_p, Pointer, Size, Pointer, Pointe
 
 
 class Reply(ctypes.Structure):
-    _fields_ = [("json", Pointer), ("json_size", Size), ("payload", Pointer), ("payload_size", Size)]
+    _fields_ = [
+        ("json", Pointer),
+        ("json_size", Size),
+        ("payload", Pointer),
+        ("payload_size", Size),
+    ]
+
+
+def find_cases(paths):
+    """The scripts among these files and folders, or else all of the project's cases."""
+    paths = [path.resolve() for path in paths] or [ROOT / "tests" / "cases"]
+    return [case for path in paths for case in sorted(path.rglob("*.py")) or [path]]
+
+
+def load_library(variant):
+    return ctypes.CDLL(ROOT / "build" / variant / "liblarder.so", os.RTLD_LAZY)
+
+
+def write_dataset(name, folder):
+    """Writes a built-in Kiosko file, and says whether there is one of this name."""
+    library = load_library("native")
+    library.larder_dataset_size.restype = ctypes.c_double
+    size = int(library.larder_dataset_size(name.encode()))
+    if size < 0:
+        return False
+    chunk = ctypes.create_string_buffer(1 << 22)
+    with open(folder / name, "wb") as file:
+        for offset in range(0, size, len(chunk)):
+            start = ctypes.c_double(offset)
+            file.write(
+                chunk[: library.larder_dataset_read(name.encode(), start, chunk, len(chunk))]
+            )
+    return True
 
 
 class NativeHost(types.ModuleType):
@@ -24,7 +56,7 @@ class NativeHost(types.ModuleType):
         super().__init__("_larder_host")
         self.trace = trace
         self.run_udf = None
-        library = self.library = ctypes.CDLL(ROOT / "build" / variant / "liblarder.so", os.RTLD_LAZY)
+        library = self.library = load_library(variant)
         library.larder_open.argtypes = [ctypes.c_int, ctypes.c_double]
         library.larder_open.restype = Pointer
         library.larder_close.argtypes = [Pointer]

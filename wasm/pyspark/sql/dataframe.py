@@ -202,7 +202,9 @@ class DataFrame(Frame):
 
     def _sort(self, cols: tuple[Any, ...], ascending: Any, is_global: bool) -> DataFrame:
         if not cols:
-            raise coded(PySparkValueError, "CANNOT_BE_EMPTY", "At least one cols must be specified.")
+            raise coded(
+                PySparkValueError, "CANNOT_BE_EMPTY", "At least one cols must be specified."
+            )
         keys = list(map(self._sort_key, spread(cols)))
         require(ascending, (int, list), "NOT_COLUMN_OR_INT_OR_STR", "ascending")
         directions = ascending if isinstance(ascending, list) else [ascending] * len(keys)

@@ -1,10 +1,11 @@
 """Spark's functions. Most come from a table; those written here do more than pass operands on.
 
-This module defines `max`, `filter`, `sum` and others, so it cannot use the built-ins of those names.
+Here `max`, `filter`, `sum` and others hide the built-ins of those names.
 """
 
 from __future__ import annotations
 
+import builtins
 from collections.abc import Callable
 from itertools import count as _count
 from typing import TYPE_CHECKING, Any
@@ -43,7 +44,7 @@ def lit(col: Any) -> Column:
 
 
 def expr(str: str) -> Column:
-    require(str, type(""), "NOT_STR", "str")
+    require(str, builtins.str, "NOT_STR", "str")
     return Column("sql", text=str)
 
 
@@ -208,6 +209,6 @@ def array_sort(col: Any, comparator: Callable[..., Column] | None = None) -> Col
 
 globals().update(simple_functions(), **lacking_names(LACKING))
 
-_HELPERS = """LACKING TYPE_CHECKING annotations call coded lacking_names literal require
+_HELPERS = """LACKING TYPE_CHECKING annotations builtins call coded lacking_names literal require
     seed_or_random simple_functions spread to_column unsupported"""
 __all__ = [name for name in globals() if name[0] != "_" and name not in _HELPERS.split()]

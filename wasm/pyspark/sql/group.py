@@ -28,7 +28,9 @@ class GroupedData:
         assert exprs, "exprs should not be empty"
         if len(exprs) == 1 and isinstance(exprs[0], dict):
             names, functions = list(exprs[0]), list(exprs[0].values())
-            return self._df._step("aggregate_named", names=names, functions=functions, **self._fields)
+            return self._df._step(
+                "aggregate_named", names=names, functions=functions, **self._fields
+            )
         assert all(isinstance(expr, Column) for expr in exprs), "all exprs should be Column"
         return self._df._step("aggregate", exprs=exprs, **self._fields)
 

@@ -40,7 +40,9 @@ def _replacements(to_replace: Any, value: Any) -> dict[Any, Any]:
     if not isinstance(value, (list, tuple)):
         return dict.fromkeys(old, value)
     if len(old) != len(value):
-        text = f"to_replace and value should be of the same length, got {len(old)} and {len(value)}."
+        text = (
+            f"to_replace and value should be of the same length, got {len(old)} and {len(value)}."
+        )
         raise coded(PySparkValueError, "LENGTH_SHOULD_BE_THE_SAME", text)
     return dict(zip(old, value, strict=True))
 

@@ -94,7 +94,11 @@ class DataFrameReader(_Options):
         )
 
     def csv(
-        self, path: str | list[str], schema: StructType | str | None = None, *args: Any, **kwargs: Any
+        self,
+        path: str | list[str],
+        schema: StructType | str | None = None,
+        *args: Any,
+        **kwargs: Any,
     ) -> DataFrame:
         return self._arguments("csv", _READ_CSV, args, kwargs).load(path, schema=schema)
 

@@ -102,7 +102,7 @@ class SparkSession:
     def __exit__(self, *exception: object) -> None:
         self.stop()
 
-    def _frame(self, op: str, payload: bytes = b"", **fields: object) -> DataFrame:
+    def _frame(self, op: str, payload: bytes = b"", /, **fields: object) -> DataFrame:
         return DataFrame(self, self._channel.exchange(op, payload, **fields)[0])
 
     @property
@@ -136,7 +136,9 @@ class SparkSession:
         from pyspark._larder.sql_fields import FieldFormatter
 
         with FieldFormatter(self) as formatter:
-            return self._frame("sql", text=formatter.format(sqlQuery, **kwargs), arguments=arguments)
+            return self._frame(
+                "sql", text=formatter.format(sqlQuery, **kwargs), arguments=arguments
+            )
 
     def createDataFrame(
         self,

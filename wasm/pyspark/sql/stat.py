@@ -49,7 +49,12 @@ class DataFrameStatFunctions:
         accuracy = max(1, round(1 / max(relativeError, 1 / _MAX_ACCURACY)))
         shares = list(map(float, probabilities))
         quantiles = [
-            call("percentile_approx", call("nanvl", self._as_double(name, "col"), None), shares, accuracy)
+            call(
+                "percentile_approx",
+                call("nanvl", self._as_double(name, "col"), None),
+                shares,
+                accuracy,
+            )
             for name in ([col] if isinstance(col, str) else col)
         ]
         results = [values or [] for values in self.df.select(quantiles).collect()[0]]

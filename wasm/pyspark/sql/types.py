@@ -248,7 +248,9 @@ class StructType(DataType):
     ) -> StructType:
         if not isinstance(field, StructField):
             if data_type is None:
-                text = "Argument `data_type` is required when passing name of struct_field to create."
+                text = (
+                    "Argument `data_type` is required when passing name of struct_field to create."
+                )
                 raise _coded(PySparkValueError, "ARGUMENT_REQUIRED", text)
             kind = from_json(data_type) if isinstance(data_type, str) else data_type
             field = StructField(field, kind, nullable, metadata)

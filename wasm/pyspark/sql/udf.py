@@ -27,7 +27,7 @@ class UserDefinedFunction:
         require(self._declared_type, (DataType, str), "NOT_DATATYPE_OR_STR", "returnType")
         self.func = func
         self.deterministic = deterministic
-        self.__name__: str = name or getattr(func, "__name__", type(func).__name__)
+        self.__name__ = name or getattr(func, "__name__", type(func).__name__)
         self.__doc__ = func.__doc__
         self._channel: Channel | None = None
         self._handle = 0
