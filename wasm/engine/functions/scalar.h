@@ -19,6 +19,7 @@ typedef struct Call Call;
 struct Call {
   const Expr *expr;
   int count;  // of operands
+  int captured;  // outer values that its lambdas use, which follow the operands
   bool ansi;
   int partition;
   Arena *arena;    // for results; reset between batches
@@ -50,10 +51,12 @@ typedef struct {
   // Finishes binding after the signature: more checks and casts, the type, `detail`, `name`. It
   // may overwrite the call with any other resolved expression.
   bool (*refine)(const Context *context, Expr *call, Error *error);
-  // The type of parameter `index` of the lambda that is operand `operand`.
+  // The types of the parameters of the lambda that is operand `operand`.
   bool (*lambda_types)(const Context *context, ExprList args, int operand, Field *types,
                        Error *error);
-  // NULL for name(a, b).
+  // How a call prints, if not as name(a, b): templates for expr_print_template, in plans and in
+  // names and SQL, or else a function.
+  const char *plan, *sql;
   void (*print)(Buffer *out, const Expr *call, PrintStyle style);
 
   // One of these four. `replace` is for a function that Spark rewrites as others when it optimizes:
@@ -62,6 +65,7 @@ typedef struct {
   BatchBody *batch;
   Form form;
   bool (*replace)(const Context *context, const Expr *call, const Expr **out, Error *error);
+  bool reads_literals;  // the body takes the literals after the first operand from call->expr
 } Scalar;
 
 typedef struct {
@@ -82,6 +86,9 @@ typedef struct {
 #define STRICT(name, ...) SCALAR(name, TRAIT_NULL_INTOLERANT, __VA_ARGS__)
 // The body sees nulls.
 #define LENIENT(name, ...) SCALAR(name, 0, __VA_ARGS__)
+
+// In a row: prints as (a + b).
+#define INFIX .plan = "($1 $0 $2)", .sql = "($1 $0 $2)"
 
 // Defines a BatchBody that sets each row to `result`, an expression of the operand `x`, which
 // must be harmless for any number.
@@ -104,6 +111,8 @@ bool scalar_bind(const Context *context, const Function *self, const Expr *call,
 void scalar_print(Buffer *out, const Expr *call, PrintStyle style);
 static inline const Scalar *scalar_of(const Function *function) { return function->body; }
 
+// For an EXPR_CALL or an EXPR_CAST; the caller sets `error` before each run.
+Call call_new(const Expr *expr, Arena *arena, Arena *lasting, Buffer *text);
 // Runs a function that has a row or a batch body.
 MUST_USE bool call_run(Call *call, const Vector *args, int rows, Vector *out);
 // Runs a row body over a batch, as a batch body may for its rare cases.
@@ -129,6 +138,23 @@ MUST_USE bool call_new_items(Call *call, uint64_t count, Value **items, Value *o
 
 // For binders. Replaces one operand, leaving the list that it came from as it was.
 void call_set_arg(const Context *context, Expr *call, int index, const Expr *arg);
+// Casts one operand, unless it has that type.
+void call_cast_arg(const Context *context, Expr *call, int index, const Type *type);
+// Casts every `step`th operand from `first` to their widest type, which it gives.
+MUST_USE bool call_widen_args(const Context *context, Expr *call, int first, int step,
+                              const Type **type, Error *error);
 // The value of a foldable operand.
 MUST_USE bool call_constant(const Context *context, const Expr *call, int index, Value *out,
                             Error *error);
+// Overwrites the call with one of another function.
+MUST_USE bool call_become(const Context *context, Expr *call, const char *name, ExprList args,
+                          Error *error);
+// Builds a call from inside a binder. A NULL operand is an earlier failure, and so is passed on.
+const Expr *call_build(const Context *context, const char *name, unsigned flags, ExprList args,
+                       Error *error);
+// call_build for a function with `context` and `error` in scope.
+#define BUILD(name, ...) call_build(context, name, 0, EXPRS(context->arena, __VA_ARGS__), error)
+
+static inline const Type *arg_type(const Expr *call, int index) {
+  return call->args.items[index]->type;
+}

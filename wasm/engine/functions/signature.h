@@ -34,5 +34,8 @@ __attribute__((format(printf, 5, 6))) bool fail_mismatch(const Context *context,
                                                          const char *condition, Error *error,
                                                          const char *format, ...);
 
+// DATATYPE_MISMATCH.INVALID_ORDERING_TYPE.
+bool fail_unordered(const Context *context, const Expr *call, const Type *type, Error *error);
+
 // False for a map, and for anything that holds one.
 bool type_is_orderable(const Type *type);

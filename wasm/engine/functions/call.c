@@ -1,0 +1,128 @@
+// The loops that run every function over a batch, and the making of results.
+#include "base/memory.h"
+#include "functions/scalar.h"
+
+// No one string or collection may be larger. Spark's own limit is 2 GiB.
+enum { MAX_VALUE_BYTES = 256 << 20 };
+
+static bool is_strict(const Call *call) {
+  return !call->expr->function || call->expr->function->traits & TRAIT_NULL_INTOLERANT;
+}
+
+// Borrows an operand's nulls when no other has any.
+static uint8_t *merge_nulls(Call *call, const Vector *args, int rows) {
+  uint8_t *merged = NULL;
+  for (int i = 0; i < call->count; i++) {
+    const uint8_t *before = merged, *nulls = args[i].nulls;
+    if (!nulls) continue;
+    merged = before ? RAW_ARRAY(call->arena, uint8_t, rows) : args[i].nulls;
+    for (int row = 0; before && row < rows; row++) merged[row] = before[row] | nulls[row];
+  }
+  return merged;
+}
+
+uint8_t *call_writable_nulls(Call *call, Vector *out, int rows) {
+  out->nulls = out->nulls ? arena_copy(call->arena, out->nulls, (size_t)rows)
+                          : NEW_ARRAY(call->arena, uint8_t, rows);
+  return out->nulls;
+}
+
+ALWAYS_INLINE void load(const Vector *vector, int row, Value *out) {
+  out->null = vector_is_null(vector, row);
+  switch (vector->type->layout) {
+#define X(layout, ctype, member) \
+  case LAYOUT_##layout: out->member = ((const ctype *)vector->data)[row]; break;
+    ALL_LAYOUTS(X)
+#undef X
+  }
+}
+
+ALWAYS_INLINE void store(Vector *vector, int row, const Value *value) {
+  switch (vector->type->layout) {
+#define X(layout, ctype, member) \
+  case LAYOUT_##layout: ((ctype *)vector->data)[row] = (ctype)value->member; break;
+    ALL_LAYOUTS(X)
+#undef X
+  }
+}
+
+bool call_each_row(Call *call, RowBody *body, const Vector *args, int rows, Vector *out) {
+  int width = call->count + call->captured, varying_count = 0;
+  Value *values = NEW_ARRAY(call->arena, Value, width);
+  int *varying = RAW_ARRAY(call->arena, int, width);
+  for (int i = 0; i < width; i++) {
+    if (args[i].constant) load(&args[i], 0, &values[i]);
+    if (!args[i].constant) varying[varying_count++] = i;
+  }
+  out->nulls = is_strict(call) ? merge_nulls(call, args, rows) : NULL;
+  uint8_t *nulls = call_writable_nulls(call, out, rows), any_null = 0;
+  for (int row = 0; row < rows; row++) {
+    Value result = {.decimal = 0};
+    if (!nulls[row]) {
+      for (int i = 0; i < varying_count; i++) load(&args[varying[i]], row, &values[varying[i]]);
+      call->text->length = 0;
+      TRY(body(call, values, &result));
+      nulls[row] = result.null;
+      if (result.null) result.decimal = 0;
+    }
+    store(out, row, &result);
+    any_null |= nulls[row];
+  }
+  if (!any_null) out->nulls = NULL;
+  return true;
+}
+
+bool call_run(Call *call, const Vector *args, int rows, Vector *out) {
+  const Scalar *scalar = scalar_of(call->expr->function);
+  *out = vector_new(call->arena, call->expr->type, rows);
+  if (!scalar->batch) return call_each_row(call, scalar->row, args, rows, out);
+  if (is_strict(call)) out->nulls = merge_nulls(call, args, rows);
+  return scalar->batch(call, args, rows, out);
+}
+
+static bool allocate(Call *call, uint64_t bytes, void **out) {
+  if (bytes > MAX_VALUE_BYTES) {
+    return error_raise(call->error, ERR_LIMIT,
+                       "One value would take more than %d MiB, which is Larder's limit.",
+                       MAX_VALUE_BYTES >> 20);
+  }
+  *out = arena_try_raw(call->arena, (size_t)bytes);
+  return *out || memory_fail(call->error);
+}
+
+bool call_new_text(Call *call, uint64_t length, char **bytes, Value *out) {
+  TRY(allocate(call, length, (void **)bytes));
+  out->s = (Str){*bytes, (uint32_t)length};
+  return true;
+}
+
+bool call_copy_text(Call *call, Str text, Value *out) {
+  char *bytes;
+  TRY(call_new_text(call, text.length, &bytes, out));
+  if (text.length) memcpy(bytes, text.bytes, text.length);
+  return true;
+}
+
+bool call_take_text(Call *call, Value *out) {
+  if (call->text->failed) return memory_fail(call->error);
+  Str text = {call->text->data, (uint32_t)call->text->length};
+  call->text->length = 0;
+  return call_copy_text(call, text, out);
+}
+
+bool call_new_items(Call *call, uint64_t count, Value **items, Value *out) {
+  TRY(allocate(call, MIN(count, (uint64_t)UINT32_MAX) * sizeof(Value), (void **)items));
+  out->items = (Items){*items, (uint32_t)count};
+  return true;
+}
+
+Call call_new(const Expr *expr, Arena *arena, Arena *lasting, Buffer *text) {
+  return (Call){
+      .expr = expr,
+      .count = expr->args.count,
+      .ansi = expr->kind == EXPR_CAST ? expr->cast.mode == CAST_ANSI : expr->flags & CALL_ANSI,
+      .arena = arena,
+      .lasting = lasting,
+      .text = text,
+  };
+}
