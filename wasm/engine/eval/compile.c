@@ -22,7 +22,8 @@ static int find_input(ExprList input, const Expr *wanted) {
 // The columns, and the parameters of enclosing lambdas, that an expression uses.
 static void collect_captures(Arena *arena, const Expr *expr, ExprList input, ExprList *captures) {
   bool named = expr->kind == EXPR_COLUMN || expr->kind == EXPR_VARIABLE;
-  if (named && find_input(input, expr) >= 0 && find_input(*captures, expr) < 0) LIST_PUSH(arena, *captures, expr);
+  if (named && find_input(input, expr) >= 0 && find_input(*captures, expr) < 0)
+    LIST_PUSH(arena, *captures, expr);
   LIST_EACH(arg, expr->args) collect_captures(arena, arg, input, captures);
 }
 
@@ -46,7 +47,8 @@ static Node *compile_lambda(Compiler *compiler, const Expr *lambda, ExprList cap
   ExprList parameters = exprs_range(lambda->args, 1, lambda->args.count);
   Node *node = new_node(compiler, NODE_LAMBDA, lambda);
   node->args = NEW(arena, Node *);
-  node->args[0] = compile(compiler, lambda->args.items[0], exprs_concat(arena, parameters, captures));
+  node->args[0] =
+      compile(compiler, lambda->args.items[0], exprs_concat(arena, parameters, captures));
   node->deterministic = node->args[0]->deterministic;
   return node;
 }
@@ -61,12 +63,14 @@ static void inherit(Node *node, const Node *operand) {
 static void compile_operands(Compiler *compiler, Node *node, ExprList input) {
   Arena *arena = compiler->context.arena;
   ExprList operands = exprs_range(node->call.expr->args, 0, node->call.count), captures = {0};
-  LIST_EACH(arg, operands) if (arg->kind == EXPR_LAMBDA) collect_captures(arena, arg, input, &captures);
+  LIST_EACH(arg, operands)
+  if (arg->kind == EXPR_LAMBDA) collect_captures(arena, arg, input, &captures);
   operands = exprs_concat(arena, operands, captures);
   node->call.captured = captures.count;
   node->args = NEW_ARRAY(arena, Node *, operands.count);
   LIST_EACH(arg, operands) {
-    node->args[arg_index] = arg->kind == EXPR_LAMBDA ? compile_lambda(compiler, arg, captures) : compile(compiler, arg, input);
+    node->args[arg_index] = arg->kind == EXPR_LAMBDA ? compile_lambda(compiler, arg, captures)
+                                                     : compile(compiler, arg, input);
     inherit(node, node->args[arg_index]);
   }
 }

@@ -34,7 +34,8 @@ static bool run_where(Node *node, Rows rows, const uint8_t *needed, Vector *out,
 static uint8_t *settling(Arena *arena, const Vector *operand, uint8_t flip, int count) {
   const uint8_t *restrict values = operand->data, *restrict nulls = operand->nulls;
   uint8_t *restrict settles = RAW_ARRAY(arena, uint8_t, count);
-  for (int row = 0; row < count; row++) settles[row] = (values[row] ^ flip) & (nulls ? nulls[row] ^ 1 : 1);
+  for (int row = 0; row < count; row++)
+    settles[row] = (values[row] ^ flip) & (nulls ? nulls[row] ^ 1 : 1);
   return settles;
 }
 
@@ -54,7 +55,8 @@ static bool run_connective(Node *node, Rows rows, Vector *out, Error *error) {
   }
   *out = (Vector){.type = node->call.expr->type, .data = values};
   if (!left.nulls && !right.nulls) return true;
-  const uint8_t *left_nulls = nulls_of(arena, &left, count), *right_nulls = nulls_of(arena, &right, count);
+  const uint8_t *left_nulls = nulls_of(arena, &left, count),
+                *right_nulls = nulls_of(arena, &right, count);
   for (int row = 0; row < count; row++) open[row] &= left_nulls[row] | right_nulls[row];
   out->nulls = open;
   return true;
@@ -68,14 +70,14 @@ typedef struct {
   uint8_t *open;  // the rows that no branch has taken
 } Choice;
 
-#define BLEND(Item, to, from)                                       \
-  do {                                                              \
-    Item *restrict target = (Item *)(to);                           \
-    const Item *restrict source = (const Item *)(from);             \
-    for (int row = 0; row < count; row++) {                         \
-      Item kept = target[row], offered = source[row];               \
-      target[row] = taken[row] ? offered : kept;                    \
-    }                                                               \
+#define BLEND(Item, to, from)                           \
+  do {                                                  \
+    Item *restrict target = (Item *)(to);               \
+    const Item *restrict source = (const Item *)(from); \
+    for (int row = 0; row < count; row++) {             \
+      Item kept = target[row], offered = source[row];   \
+      target[row] = taken[row] ? offered : kept;        \
+    }                                                   \
   } while (0)
 
 // Returns whether any row is still open.

@@ -4,7 +4,14 @@
 #include "eval/eval.h"
 #include "functions/scalar.h"
 
-typedef enum { NODE_INPUT, NODE_LITERAL, NODE_CAST, NODE_CALL, NODE_LAMBDA, NODE_UNRUNNABLE } NodeKind;
+typedef enum {
+  NODE_INPUT,
+  NODE_LITERAL,
+  NODE_CAST,
+  NODE_CALL,
+  NODE_LAMBDA,
+  NODE_UNRUNNABLE
+} NodeKind;
 
 // What `Node.input` is when a node does not depend on exactly one column.
 enum { INPUT_NONE = -1, INPUT_MANY = -2 };

@@ -51,8 +51,9 @@ static void fill_memo(Node *node, const Vector *column, Error *error) {
                  !vector_copy(memo->arena, &results, count + 1, &memo->results);
 }
 
-#define LOOK_UP(Item, from, to) \
-  for (int row = 0; row < rows.count; row++) ((Item *)(to))[row] = ((const Item *)(from))[codes[row]]
+#define LOOK_UP(Item, from, to)              \
+  for (int row = 0; row < rows.count; row++) \
+  ((Item *)(to))[row] = ((const Item *)(from))[codes[row]]
 
 static Vector look_up(Arena *arena, const Vector *results, const Vector *column, Rows rows) {
   const uint16_t *codes = column->codes;
@@ -98,9 +99,11 @@ bool node_run(Node *node, Rows rows, Vector *out, Error *error) {
     case NODE_LITERAL:
     case NODE_LAMBDA: *out = literal_vector(node, rows.count); return true;
     case NODE_UNRUNNABLE:
-      return error_unsupported(error, "evaluating %s here", expr_text(arena, node->call.expr, PRINT_NAME));
+      return error_unsupported(error, "evaluating %s here",
+                               expr_text(arena, node->call.expr, PRINT_NAME));
     default:
-      return (node->memo && run_through_dictionary(node, rows, out, error)) || run_call(node, rows, out, error);
+      return (node->memo && run_through_dictionary(node, rows, out, error)) ||
+             run_call(node, rows, out, error);
   }
 }
 
@@ -123,7 +126,8 @@ bool node_apply_lambda(Call *call, int index, const Value *args, const Value *co
   for (uint32_t start = 0; start < count; start += BATCH_ROWS) {
     int rows = (int)MIN(count - start, (uint32_t)BATCH_ROWS);
     for (int p = 0; p < arity; p++) {
-      columns[p] = vector_of_values(call->arena, declared.items[p + 1]->type, parameters[p] + start, rows);
+      columns[p] =
+          vector_of_values(call->arena, declared.items[p + 1]->type, parameters[p] + start, rows);
     }
     for (int c = 0; c < call->captured; c++) {
       const Type *type = node->args[call->count + c]->call.expr->type;

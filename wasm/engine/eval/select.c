@@ -22,8 +22,9 @@ const uint8_t *mask_of_true(Arena *arena, const Vector *condition, int count) {
 
 // For each set of four rows, the positions of those that it includes.
 typedef int32_t Quad __attribute__((vector_size(16)));
-static const Quad POSITIONS[16] = {{0}, {0}, {1}, {0, 1}, {2}, {0, 2}, {1, 2}, {0, 1, 2},
-                                   {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
+static const Quad POSITIONS[16] = {{0},    {0},       {1},       {0, 1},      {2},    {0, 2},
+                                   {1, 2}, {0, 1, 2}, {3},       {0, 3},      {1, 3}, {0, 1, 3},
+                                   {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
 
 Rows rows_where(Arena *arena, Rows rows, const uint8_t *mask) {
   int32_t *index = RAW_ARRAY(arena, int32_t, rows.count);
@@ -45,14 +46,16 @@ Rows rows_where(Arena *arena, Rows rows, const uint8_t *mask) {
 }
 
 static void pick_out(Selection *selection) {
-  if (selection->mask) selection->rows = rows_where(selection->arena, selection->rows, selection->mask);
+  if (selection->mask)
+    selection->rows = rows_where(selection->arena, selection->rows, selection->mask);
   selection->mask = NULL;
 }
 
 static void narrow(Selection *selection, const Vector *condition) {
   int count = selection->rows.count;
   if (condition->constant) {
-    if (vector_is_null(condition, 0) || !*(const uint8_t *)condition->data) selection->remaining = 0;
+    if (vector_is_null(condition, 0) || !*(const uint8_t *)condition->data)
+      selection->remaining = 0;
     return;
   }
   const uint8_t *mask = mask_of_true(selection->arena, condition, count), *before = selection->mask;
@@ -71,7 +74,8 @@ static bool apply(Selection *selection, Node *condition, Error *error) {
   if (selection->remaining == 0) return true;
   bool coded = condition->memo && selection->rows.columns[condition->input].codes;
   if (condition->form == FORM_AND && !coded) {
-    return apply(selection, condition->args[0], error) && apply(selection, condition->args[1], error);
+    return apply(selection, condition->args[0], error) &&
+           apply(selection, condition->args[1], error);
   }
   Vector result;
   bool dense = selection->mask && selection->remaining * SPARSE_RATIO >= selection->rows.count;
@@ -83,7 +87,8 @@ static bool apply(Selection *selection, Node *condition, Error *error) {
   return true;
 }
 
-bool program_select(Program *program, const Batch *input, const int32_t **rows, int *count, Error *error) {
+bool program_select(Program *program, const Batch *input, const int32_t **rows, int *count,
+                    Error *error) {
   arena_reset(program->scratch);
   Selection selection = {program->scratch, {input->columns, NULL, input->rows}, NULL, input->rows};
   for (int i = 0; i < program->root_count; i++) TRY(apply(&selection, program->roots[i], error));

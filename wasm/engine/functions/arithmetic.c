@@ -12,7 +12,15 @@
 #include "plan/expr_print.h"
 
 // The first letter of the function's name tells the operators apart.
-typedef enum { ADD = '+', SUBTRACT = '-', MULTIPLY = '*', DIVIDE = '/', REMAINDER = '%', PMOD = 'p', QUOTIENT = 'd' } Operator;
+typedef enum {
+  ADD = '+',
+  SUBTRACT = '-',
+  MULTIPLY = '*',
+  DIVIDE = '/',
+  REMAINDER = '%',
+  PMOD = 'p',
+  QUOTIENT = 'd'
+} Operator;
 
 static Operator operator_of(const Expr *call) { return (Operator)call->function->name[0]; }
 
@@ -34,7 +42,9 @@ static const Type *decimal_result(Arena *arena, Operator op, const Type *a, cons
   return type_decimal(arena, MIN(whole + scale, DECIMAL_MAX_PRECISION), scale);
 }
 
-static bool is_temporal(const Type *type) { return type_is_datetime(type) || type_is_interval(type); }
+static bool is_temporal(const Type *type) {
+  return type_is_datetime(type) || type_is_interval(type);
+}
 
 static void cast_both(const Context *context, Expr *call, TypeId id) {
   for (int i = 0; i < 2; i++) call_cast_arg(context, call, i, type_of(id));
@@ -50,8 +60,10 @@ static bool bind_arithmetic(const Context *context, Expr *call, Error *error) {
   if ((is_temporal(a) || is_temporal(b)) && (!divides(op) || op == DIVIDE)) {
     return bind_temporal_arithmetic(context, call, error);
   }
-  if (op == DIVIDE && is_plain_number(a) && is_plain_number(b)) cast_both(context, call, TYPE_DOUBLE);
-  if (op == QUOTIENT && type_is_integral(a) && type_is_integral(b)) cast_both(context, call, TYPE_LONG);
+  if (op == DIVIDE && is_plain_number(a) && is_plain_number(b))
+    cast_both(context, call, TYPE_DOUBLE);
+  if (op == QUOTIENT && type_is_integral(a) && type_is_integral(b))
+    cast_both(context, call, TYPE_LONG);
   TRY(coerce_operands(context, call, OPERATOR_ARITHMETIC, error));
   if (arg_type(call, 0)->id == TYPE_NULL || (op == DIVIDE && is_plain_number(arg_type(call, 0)))) {
     cast_both(context, call, op == QUOTIENT ? TYPE_LONG : TYPE_DOUBLE);
@@ -60,23 +72,34 @@ static bool bind_arithmetic(const Context *context, Expr *call, Error *error) {
   if (op == QUOTIENT) {
     if (type_is_integral(type)) cast_both(context, call, TYPE_LONG);
     if (!type_is_integral(type) && type->id != TYPE_DECIMAL && !type_is_interval(type)) {
-      return fail_operand_type(context, call, "(\"BIGINT\" or \"DECIMAL\" or \"INTERVAL YEAR TO MONTH\" or \"INTERVAL DAY TO SECOND\")", error);
+      return fail_operand_type(
+          context, call,
+          "(\"BIGINT\" or \"DECIMAL\" or \"INTERVAL YEAR TO MONTH\" or \"INTERVAL DAY TO SECOND\")",
+          error);
     }
     call->type = type_of(TYPE_LONG);
   } else if (!type_is_numeric(type)) {
     return fail_operand_type(context, call,
-        op == DIVIDE ? "(\"DOUBLE\" or \"DECIMAL\")" : op == ADD || op == SUBTRACT
-            ? "(\"NUMERIC\" or \"INTERVAL DAY TO SECOND\" or \"INTERVAL YEAR TO MONTH\" or \"INTERVAL\")"
-            : "\"NUMERIC\"", error);
+                             op == DIVIDE ? "(\"DOUBLE\" or \"DECIMAL\")"
+                             : op == ADD || op == SUBTRACT
+                                 ? "(\"NUMERIC\" or \"INTERVAL DAY TO SECOND\" or \"INTERVAL YEAR "
+                                   "TO MONTH\" or \"INTERVAL\")"
+                                 : "\"NUMERIC\"",
+                             error);
   } else if (type->id == TYPE_DECIMAL) {
     call->type = decimal_result(context->arena, op, type, arg_type(call, 1));
   }
-  call->nullable |= divides(op) || call->flags & CALL_TRY || (type->id == TYPE_DECIMAL && !(call->flags & CALL_ANSI));
+  call->nullable |= divides(op) || call->flags & CALL_TRY ||
+                    (type->id == TYPE_DECIMAL && !(call->flags & CALL_ANSI));
   return true;
 }
 
 bool fail_arithmetic_overflow(Call *call, const char *what, const char *alternative) {
-  const char *advice = alternative ? arena_printf(call->arena, " Use '%s' to tolerate overflow and return NULL instead.", alternative) : "";
+  const char *advice =
+      alternative
+          ? arena_printf(call->arena, " Use '%s' to tolerate overflow and return NULL instead.",
+                         alternative)
+          : "";
   return error_raise(call->error, ERR_ARITHMETIC_OVERFLOW, "%s.%s " ANSI_ADVICE, what, advice);
 }
 
@@ -84,22 +107,29 @@ static bool fail_zero_divisor(Call *call, Operator op, Value *out) {
   if (!call->ansi) return give_null(out);
   if (op == DIVIDE || op == QUOTIENT) {
     return error_raise(call->error, ERR_DIVIDE_BY_ZERO,
-                       "Division by zero. Use `try_divide` to tolerate divisor being 0 and return NULL instead. " ANSI_ADVICE);
+                       "Division by zero. Use `try_divide` to tolerate divisor being 0 and return "
+                       "NULL instead. " ANSI_ADVICE);
   }
   return error_raise(call->error, ERR_REMAINDER_BY_ZERO,
-                     "Remainder by zero. Use `try_mod` to tolerate divisor being 0 and return NULL instead. " ANSI_ADVICE);
+                     "Remainder by zero. Use `try_mod` to tolerate divisor being 0 and return NULL "
+                     "instead. " ANSI_ADVICE);
 }
 
 static bool fail_integer_overflow(Call *call, Operator op, const Value *args) {
   const Type *type = call->expr->type;
-  const char *alternative = op == ADD ? "try_add" : op == SUBTRACT ? "try_subtract" : "try_multiply";
-  if (op == QUOTIENT) return fail_arithmetic_overflow(call, "Overflow in integral divide", "try_divide");
+  const char *alternative = op == ADD        ? "try_add"
+                            : op == SUBTRACT ? "try_subtract"
+                                             : "try_multiply";
+  if (op == QUOTIENT)
+    return fail_arithmetic_overflow(call, "Overflow in integral divide", "try_divide");
   if (type->id >= TYPE_INT) {
-    return fail_arithmetic_overflow(call, type->id == TYPE_INT ? "integer overflow" : "long overflow", alternative);
+    return fail_arithmetic_overflow(
+        call, type->id == TYPE_INT ? "integer overflow" : "long overflow", alternative);
   }
-  return error_raise(call->error, ERR_BINARY_ARITHMETIC_OVERFLOW,
-                     "%dS %c %dS caused overflow. Use `%s` to ignore overflow problem and return NULL.",
-                     (int)args[0].i, op, (int)args[1].i, alternative);
+  return error_raise(
+      call->error, ERR_BINARY_ARITHMETIC_OVERFLOW,
+      "%dS %c %dS caused overflow. Use `%s` to ignore overflow problem and return NULL.",
+      (int)args[0].i, op, (int)args[1].i, alternative);
 }
 
 static bool integer_row(Call *call, Operator op, const Value *args, Value *out) {
@@ -175,24 +205,24 @@ static bool arithmetic_row(Call *call, const Value *args, Value *out) {
 
 // Sets each row to `r`, worked out from the operands `a` and `b`. Returns false if `trouble`, an
 // integer of type Flag, had its sign bit set for any row that is not null.
-#define EACH_PAIR(In, Flag, result, trouble)                                   \
-  do {                                                                         \
-    const In *restrict left = args[0].data, *restrict right = args[1].data;    \
-    const uint8_t *nulls = out->nulls;                                         \
-    In *restrict to = out->data;                                               \
-    Flag any = 0;                                                              \
-    for (int row = 0; row < rows; row++) {                                     \
-      In a = left[row], b = right[row], r = to[row] = (In)(result);            \
-      (void)r;                                                                 \
-      any |= (Flag)(trouble);                                                  \
-    }                                                                          \
-    if (any >= 0 || !nulls) return any >= 0;                                   \
-    for (int row = 0; row < rows; row++) {                                     \
-      In a = left[row], b = right[row], r = to[row];                           \
-      (void)a, (void)b, (void)r;                                               \
-      if (!nulls[row] && (Flag)(trouble) < 0) return false;                    \
-    }                                                                          \
-    return true;                                                               \
+#define EACH_PAIR(In, Flag, result, trouble)                                \
+  do {                                                                      \
+    const In *restrict left = args[0].data, *restrict right = args[1].data; \
+    const uint8_t *nulls = out->nulls;                                      \
+    In *restrict to = out->data;                                            \
+    Flag any = 0;                                                           \
+    for (int row = 0; row < rows; row++) {                                  \
+      In a = left[row], b = right[row], r = to[row] = (In)(result);         \
+      (void)r;                                                              \
+      any |= (Flag)(trouble);                                               \
+    }                                                                       \
+    if (any >= 0 || !nulls) return any >= 0;                                \
+    for (int row = 0; row < rows; row++) {                                  \
+      In a = left[row], b = right[row], r = to[row];                        \
+      (void)a, (void)b, (void)r;                                            \
+      if (!nulls[row] && (Flag)(trouble) < 0) return false;                 \
+    }                                                                       \
+    return true;                                                            \
   } while (0)
 
 #define WHEN(condition) (-(int)(condition))
@@ -201,39 +231,39 @@ static bool double_loop(Operator op, const Vector *args, int rows, Vector *out) 
   switch (op) {
     case ADD: EACH_PAIR(double, int, a + b, 0);
     case SUBTRACT: EACH_PAIR(double, int, a - b, 0);
-    case MULTIPLY: EACH_PAIR(double, int, a * b, 0);
+    case MULTIPLY: EACH_PAIR(double, int, a *b, 0);
     case DIVIDE: EACH_PAIR(double, int64_t, a / b, WHEN(b == 0));
     default: return false;
   }
 }
 
 // Divisors below 1 are left to the row body, which rules out both zero and overflow.
-#define INTEGER_LOOP(name, Int, Unsigned, product_overflows)                                     \
-  static bool name(Operator op, const Vector *args, int rows, Vector *out) {                     \
-    switch (op) {                                                                                \
-      case ADD: EACH_PAIR(Int, Int, (Unsigned)a + (Unsigned)b, (a ^ r) & (b ^ r));               \
-      case SUBTRACT: EACH_PAIR(Int, Int, (Unsigned)a - (Unsigned)b, (a ^ b) & (a ^ r));          \
-      case MULTIPLY: EACH_PAIR(Int, Int, (Unsigned)a * (Unsigned)b, WHEN(product_overflows));    \
-      case QUOTIENT: EACH_PAIR(Int, Int, a / MAX(b, 1), WHEN(b < 1));                            \
-      case REMAINDER: EACH_PAIR(Int, Int, a % MAX(b, 1), WHEN(b < 1));                           \
-      case PMOD: EACH_PAIR(Int, Int, floor_modulo(a, MAX(b, 1)), WHEN(b < 1));                   \
-      default: return false;                                                                     \
-    }                                                                                            \
+#define INTEGER_LOOP(name, Int, Unsigned, product_overflows)                                 \
+  static bool name(Operator op, const Vector *args, int rows, Vector *out) {                 \
+    switch (op) {                                                                            \
+      case ADD: EACH_PAIR(Int, Int, (Unsigned)a + (Unsigned)b, (a ^ r) & (b ^ r));           \
+      case SUBTRACT: EACH_PAIR(Int, Int, (Unsigned)a - (Unsigned)b, (a ^ b) & (a ^ r));      \
+      case MULTIPLY: EACH_PAIR(Int, Int, (Unsigned)a *(Unsigned)b, WHEN(product_overflows)); \
+      case QUOTIENT: EACH_PAIR(Int, Int, a / MAX(b, 1), WHEN(b < 1));                        \
+      case REMAINDER: EACH_PAIR(Int, Int, a % MAX(b, 1), WHEN(b < 1));                       \
+      case PMOD: EACH_PAIR(Int, Int, floor_modulo(a, MAX(b, 1)), WHEN(b < 1));               \
+      default: return false;                                                                 \
+    }                                                                                        \
   }
 
 // The products are estimated in floating point, erring towards the row body.
-INTEGER_LOOP(int_loop, int32_t, uint32_t, fabsf((float)a * (float)b) > 0x1.fp30f)
-INTEGER_LOOP(long_loop, int64_t, uint64_t, fabs((double)a * (double)b) > 0x1.fp62)
+INTEGER_LOOP(int_loop, int32_t, uint32_t, fabsf((float)a *(float)b) > 0x1.fp30f)
+INTEGER_LOOP(long_loop, int64_t, uint64_t, fabs((double)a *(double)b) > 0x1.fp62)
 
 // For operands of up to 18 digits whose result is exact, and so cannot overflow.
 static bool decimal_loop(Operator op, const Vector *args, int rows, Vector *out) {
   const Type *x = args[0].type, *y = args[1].type;
   int scale = out->type->scale;
   if (divides(op) || MAX(x->precision, y->precision) > DECIMAL_LONG_PRECISION) return false;
-  if (op == MULTIPLY) EACH_PAIR(Int128, int, (Int128)(int64_t)a * (int64_t)b, 0);
+  if (op == MULTIPLY) EACH_PAIR(Int128, int, (Int128)(int64_t)a *(int64_t)b, 0);
   int64_t a_factor = (int64_t)decimal_power(scale - x->scale);
   int64_t b_factor = (int64_t)decimal_power(scale - y->scale) * (op == ADD ? 1 : -1);
-  EACH_PAIR(Int128, int, (Int128)(int64_t)a * a_factor + (Int128)(int64_t)b * b_factor, 0);
+  EACH_PAIR(Int128, int, (Int128)(int64_t)a *a_factor + (Int128)(int64_t)b * b_factor, 0);
 }
 
 static bool arithmetic(Call *call, const Vector *args, int rows, Vector *out) {
@@ -263,16 +293,20 @@ static bool negative(Call *call, const Value *args, Value *out) {
   } else if (args[0].i != type_lowest(type)) {
     out->i = -args[0].i;
   } else {
-    static const char *const OVERFLOWS[] = {"byte overflow", "short overflow", "integer overflow", "long overflow"};
+    static const char *const OVERFLOWS[] = {"byte overflow", "short overflow", "integer overflow",
+                                            "long overflow"};
     out->i = args[0].i;
-    if (call->ansi || type_is_interval(type)) return fail_arithmetic_overflow(call, OVERFLOWS[type->layout], NULL);
+    if (call->ansi || type_is_interval(type))
+      return fail_arithmetic_overflow(call, OVERFLOWS[type->layout], NULL);
   }
   return true;
 }
 
 static bool absolute_row(Call *call, const Value *args, Value *out) {
   const Type *type = call->expr->type;
-  bool below = type_is_floating(type) ? signbit(args[0].d) : type->id == TYPE_DECIMAL ? args[0].decimal < 0 : args[0].i < 0;
+  bool below = type_is_floating(type)     ? signbit(args[0].d)
+               : type->id == TYPE_DECIMAL ? args[0].decimal < 0
+                                          : args[0].i < 0;
   return (below ? negative : positive)(call, args, out);
 }
 
@@ -289,14 +323,19 @@ static bool absolute(Call *call, const Vector *args, int rows, Vector *out) {
   return call_each_row(call, absolute_row, args, rows, out);
 }
 
-static bool replace_positive(const Context *context UNUSED, const Expr *call, const Expr **out, Error *error UNUSED) {
+static bool replace_positive(const Context *context UNUSED, const Expr *call, const Expr **out,
+                             Error *error UNUSED) {
   *out = call->args.items[0];
   return true;
 }
 
 static bool replace_try(const Context *context, const Expr *call, const Expr **out, Error *error) {
   const char *name = call->function->name + strlen("try_");
-  const char *op = *name == 'a' ? "+" : *name == 's' ? "-" : *name == 'd' ? "/" : name[1] == 'u' ? "*" : "%";
+  const char *op = *name == 'a'     ? "+"
+                   : *name == 's'   ? "-"
+                   : *name == 'd'   ? "/"
+                   : name[1] == 'u' ? "*"
+                                    : "%";
   return (*out = call_build(context, op, CALL_TRY, call->args, error));
 }
 
@@ -310,10 +349,12 @@ static void print_remainder(Buffer *out, const Expr *call, PrintStyle style) {
   expr_print_template(out, call->name[0] == '%' ? "($1 % $2)" : "$0($*)", call, style);
 }
 
-#define OPERATOR(name, traits, ...) \
-  SCALAR(name, TRAIT_NULL_INTOLERANT | (traits), "any, any", .refine = bind_arithmetic, .batch = arithmetic, __VA_ARGS__)
+#define OPERATOR(name, traits, ...)                                                     \
+  SCALAR(name, TRAIT_NULL_INTOLERANT | (traits), "any, any", .refine = bind_arithmetic, \
+         .batch = arithmetic, __VA_ARGS__)
 #define SIGNED "numeric|day_time|year_month -> $1"
 
+// clang-format off
 FUNCTION_TABLE(arithmetic_functions,
   OPERATOR("+", TRAIT_COMMUTATIVE, INFIX),
   OPERATOR("-", 0, INFIX),

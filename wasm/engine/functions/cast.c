@@ -26,7 +26,7 @@ static const char *value_sql(const Cast *cast) {
 static bool fail_malformed(const Cast *cast, Value *out) {
   if (cast->mode != CAST_ANSI) return give_null(out);
   Arena *arena = cast->call->arena;
-  const char *exception = type_is_datetime(cast->to)   ? "DateTimeException"
+  const char *exception = type_is_datetime(cast->to)  ? "DateTimeException"
                           : type_is_numeric(cast->to) ? "NumberFormatException"
                                                       : "SparkRuntimeException";
   return error_raise(cast->call->error, ERR_CAST_INVALID_INPUT(exception),
@@ -46,11 +46,13 @@ static bool fail_overflow(const Cast *cast, Value *out) {
 }
 
 static bool fail_precision(Call *call, Str number, const Type *type) {
-  return error_raise(call->error, ERR_DECIMAL_OUT_OF_RANGE,
-                     " " STR_FORMAT " cannot be represented as Decimal(%d, %d). If necessary set "
-                     "\"spark.sql.ansi.enabled\" to \"false\" to bypass this error, and return NULL "
-                     "instead.",
-                     STR_ARGS(number), type->precision, type->scale);
+  return error_raise(
+      call->error, ERR_DECIMAL_OUT_OF_RANGE,
+      " " STR_FORMAT
+      " cannot be represented as Decimal(%d, %d). If necessary set "
+      "\"spark.sql.ansi.enabled\" to \"false\" to bypass this error, and return NULL "
+      "instead.",
+      STR_ARGS(number), type->precision, type->scale);
 }
 
 bool give_decimal(Call *call, Decimal number, const Type *type, Value *out) {
@@ -73,8 +75,10 @@ static bool text_to_decimal(const Cast *cast, Value *out) {
     return fail_precision(cast->call, text, cast->to);
   }
   return error_raise(cast->call->error, ERR_ARITHMETIC("NUMERIC_OUT_OF_SUPPORTED_RANGE", "22003"),
-                     "The value " STR_FORMAT " cannot be interpreted as a numeric since it has "
-                     "more than 38 digits.", STR_ARGS(text));
+                     "The value " STR_FORMAT
+                     " cannot be interpreted as a numeric since it has "
+                     "more than 38 digits.",
+                     STR_ARGS(text));
 }
 
 static bool from_text(const Cast *cast, Value *out) {
@@ -101,15 +105,18 @@ static bool from_text(const Cast *cast, Value *out) {
       break;
     case TYPE_TIMESTAMP:
     case TYPE_TIMESTAMP_NTZ: {
-      DatetimeStatus status = (to->id == TYPE_TIMESTAMP ? timestamp_parse : timestamp_ntz_parse)(text, &out->i);
+      DatetimeStatus status =
+          (to->id == TYPE_TIMESTAMP ? timestamp_parse : timestamp_ntz_parse)(text, &out->i);
       if (status == DATETIME_NAMED_ZONE) return datetime_refuse_zone(text, cast->call->error);
       valid = status == DATETIME_OK;
       break;
     }
     case TYPE_YEAR_MONTH:
-    case TYPE_DAY_TIME: return error_unsupported(cast->call->error, "casting a string to an interval");
+    case TYPE_DAY_TIME:
+      return error_unsupported(cast->call->error, "casting a string to an interval");
     default:
-      valid = integer_cast(text, type_lowest(to), type_highest(to), cast->mode == CAST_LEGACY, &out->i);
+      valid =
+          integer_cast(text, type_lowest(to), type_highest(to), cast->mode == CAST_LEGACY, &out->i);
   }
   return valid || fail_malformed(cast, out);
 }
@@ -139,7 +146,8 @@ static bool from_floating(const Cast *cast, Value *out) {
   int64_t whole = double_to_long(number);
   if (cast->mode != CAST_LEGACY && !(fabs(number) <= 0x1p63)) return fail_overflow(cast, out);
   // Java narrows a double by way of int, which saturates.
-  if (cast->mode == CAST_LEGACY && cast->to->layout != LAYOUT_I64) whole = MAX(MIN(whole, INT32_MAX), INT32_MIN);
+  if (cast->mode == CAST_LEGACY && cast->to->layout != LAYOUT_I64)
+    whole = MAX(MIN(whole, INT32_MAX), INT32_MIN);
   return to_integer(cast, whole, out);
 }
 
@@ -155,7 +163,8 @@ static Decimal exact_number(const Type *type, Value value) {
 static bool to_interval(const Cast *cast, Decimal number, Value *out) {
   bool seconds = cast->to->last_unit == UNIT_SECOND;
   Int128 units = 0;
-  bool fits = decimal_rescale(number, seconds ? 6 : 0, ROUND_HALF_UP, &units) && decimal_fits(units, 19);
+  bool fits =
+      decimal_rescale(number, seconds ? 6 : 0, ROUND_HALF_UP, &units) && decimal_fits(units, 19);
   if (fits && !seconds) units *= interval_unit_size(cast->to->last_unit);
   out->i = type_wrap(cast->to, (int64_t)units);
   return (fits && out->i == units) || fail_overflow(cast, out);
@@ -173,7 +182,8 @@ static bool from_exact(const Cast *cast, Value *out) {
     case TYPE_DAY_TIME: return to_interval(cast, number, out);
     case TYPE_TIMESTAMP:
       decimal_rescale(number, cast->from->id == TYPE_BOOLEAN ? 0 : 6, ROUND_DOWN, &whole);
-      out->i = (int64_t)(cast->from->id == TYPE_DECIMAL ? whole : MAX(MIN(whole, INT64_MAX), INT64_MIN));
+      out->i =
+          (int64_t)(cast->from->id == TYPE_DECIMAL ? whole : MAX(MIN(whole, INT64_MAX), INT64_MIN));
       return true;
     case TYPE_BINARY: {
       uint32_t width = (uint32_t)layout_width(cast->from->layout);
@@ -181,14 +191,16 @@ static bool from_exact(const Cast *cast, Value *out) {
       return call_copy_text(cast->call, (Str){(char *)&big_endian + 8 - width, width}, out);
     }
     default:
-      decimal_rescale(number, 0, cast->from->id == TYPE_TIMESTAMP ? ROUND_FLOOR : ROUND_DOWN, &whole);
+      decimal_rescale(number, 0, cast->from->id == TYPE_TIMESTAMP ? ROUND_FLOOR : ROUND_DOWN,
+                      &whole);
       return to_integer(cast, whole, out);
   }
 }
 
 static bool from_datetime(const Cast *cast, Value *out) {
   out->i = cast->value.i;
-  if (!type_is_datetime(cast->to)) return cast->from->id == TYPE_DATE ? give_null(out) : from_exact(cast, out);
+  if (!type_is_datetime(cast->to))
+    return cast->from->id == TYPE_DATE ? give_null(out) : from_exact(cast, out);
   if (cast->to->id == TYPE_DATE) out->i = timestamp_days(cast->value.i);
   if (cast->from->id != TYPE_DATE) return true;
   return timestamp_from_parts(cast->value.i, 0, &out->i) || fail_overflow(cast, out);
@@ -214,7 +226,8 @@ static bool cast_items(const Cast *cast, Value *out) {
   return true;
 }
 
-bool cast_value(Call *call, CastMode mode, const Type *from, const Type *to, Value value, Value *out) {
+bool cast_value(Call *call, CastMode mode, const Type *from, const Type *to, Value value,
+                Value *out) {
   *out = value;
   if (value.null || (!type_is_nested(from) && type_equal(from, to))) return true;
   Cast cast = {call, mode, from, to, value};
@@ -229,23 +242,24 @@ bool cast_value(Call *call, CastMode mode, const Type *from, const Type *to, Val
 }
 
 static bool cast_row(Call *call, const Value *args, Value *out) {
-  return cast_value(call, call->expr->cast.mode, call_type(call, 0), call->expr->type, args[0], out);
+  return cast_value(call, call->expr->cast.mode, call_type(call, 0), call->expr->type, args[0],
+                    out);
 }
 
 // The loops below convert a whole batch, and return false if some row needs the general path.
-#define CONVERT(From, To, fits, converted)                 \
-  do {                                                     \
-    const From *restrict from = operand->data;             \
-    To *restrict to = out->data;                           \
-    int all_fit = 1;                                       \
-    for (int row = 0; row < rows; row++) {                 \
-      From x = from[row];                                  \
-      int fit = (fits);                                    \
-      all_fit &= fit;                                      \
-      x = fit ? x : 0;                                     \
-      to[row] = (To)(converted);                           \
-    }                                                      \
-    return all_fit;                                        \
+#define CONVERT(From, To, fits, converted)     \
+  do {                                         \
+    const From *restrict from = operand->data; \
+    To *restrict to = out->data;               \
+    int all_fit = 1;                           \
+    for (int row = 0; row < rows; row++) {     \
+      From x = from[row];                      \
+      int fit = (fits);                        \
+      all_fit &= fit;                          \
+      x = fit ? x : 0;                         \
+      to[row] = (To)(converted);               \
+    }                                          \
+    return all_fit;                            \
   } while (0)
 
 #define PAIR(from, to) ((from) * (TYPE_STRUCT + 1) + (to))
@@ -253,24 +267,25 @@ static bool cast_row(Call *call, const Value *args, Value *out) {
 
 static bool convert_numbers(const Vector *operand, int rows, Vector *out) {
   switch (PAIR(operand->type->id, out->type->id)) {
-    CASE(BOOLEAN, INT): CASE(BYTE, INT): CONVERT(int8_t, int32_t, 1, x);
-    CASE(BOOLEAN, LONG): CASE(BYTE, LONG): CONVERT(int8_t, int64_t, 1, x);
-    CASE(BOOLEAN, DOUBLE): CASE(BYTE, DOUBLE): CONVERT(int8_t, double, 1, x);
-    CASE(SHORT, INT): CONVERT(int16_t, int32_t, 1, x);
-    CASE(SHORT, LONG): CONVERT(int16_t, int64_t, 1, x);
-    CASE(SHORT, DOUBLE): CONVERT(int16_t, double, 1, x);
-    CASE(INT, LONG): CONVERT(int32_t, int64_t, 1, x);
-    CASE(INT, FLOAT): CONVERT(int32_t, float, 1, x);
-    CASE(INT, DOUBLE): CONVERT(int32_t, double, 1, x);
-    CASE(LONG, INT): CONVERT(int64_t, int32_t, x == (int32_t)x, x);
-    CASE(LONG, DOUBLE): CONVERT(int64_t, double, 1, x);
-    CASE(FLOAT, DOUBLE): CONVERT(float, double, 1, x);
-    CASE(DOUBLE, FLOAT): CONVERT(double, float, 1, x);
-    CASE(DOUBLE, INT): CONVERT(double, int32_t, fabs(x) < 0x1p31, x);
-    CASE(DOUBLE, LONG): CONVERT(double, int64_t, fabs(x) < 0x1p63, x);
-    CASE(TIMESTAMP, DATE): CONVERT(int64_t, int32_t, 1, timestamp_days(x));
-    CASE(TIMESTAMP, LONG): CONVERT(int64_t, int64_t, 1, floor_divide(x, MICROS_PER_SECOND));
-    CASE(DATE, TIMESTAMP): CONVERT(int32_t, int64_t, (x < 100000000) & (x > -100000000), x * MICROS_PER_DAY);
+    CASE(BOOLEAN, INT) : CASE(BYTE, INT) : CONVERT(int8_t, int32_t, 1, x);
+    CASE(BOOLEAN, LONG) : CASE(BYTE, LONG) : CONVERT(int8_t, int64_t, 1, x);
+    CASE(BOOLEAN, DOUBLE) : CASE(BYTE, DOUBLE) : CONVERT(int8_t, double, 1, x);
+    CASE(SHORT, INT) : CONVERT(int16_t, int32_t, 1, x);
+    CASE(SHORT, LONG) : CONVERT(int16_t, int64_t, 1, x);
+    CASE(SHORT, DOUBLE) : CONVERT(int16_t, double, 1, x);
+    CASE(INT, LONG) : CONVERT(int32_t, int64_t, 1, x);
+    CASE(INT, FLOAT) : CONVERT(int32_t, float, 1, x);
+    CASE(INT, DOUBLE) : CONVERT(int32_t, double, 1, x);
+    CASE(LONG, INT) : CONVERT(int64_t, int32_t, x == (int32_t)x, x);
+    CASE(LONG, DOUBLE) : CONVERT(int64_t, double, 1, x);
+    CASE(FLOAT, DOUBLE) : CONVERT(float, double, 1, x);
+    CASE(DOUBLE, FLOAT) : CONVERT(double, float, 1, x);
+    CASE(DOUBLE, INT) : CONVERT(double, int32_t, fabs(x) < 0x1p31, x);
+    CASE(DOUBLE, LONG) : CONVERT(double, int64_t, fabs(x) < 0x1p63, x);
+    CASE(TIMESTAMP, DATE) : CONVERT(int64_t, int32_t, 1, timestamp_days(x));
+    CASE(TIMESTAMP, LONG) : CONVERT(int64_t, int64_t, 1, floor_divide(x, MICROS_PER_SECOND));
+    CASE(DATE, TIMESTAMP)
+        : CONVERT(int32_t, int64_t, (x < 100000000) & (x > -100000000), x * MICROS_PER_DAY);
     default: return false;
   }
 }
@@ -291,9 +306,11 @@ static bool convert_to_decimals(const Vector *operand, int rows, Vector *out) {
   switch (operand->type->id) {
     case TYPE_INT: CONVERT(int32_t, Int128, (x < limit) & (x > -limit), (Int128)x * factor);
     case TYPE_LONG: CONVERT(int64_t, Int128, (x < limit) & (x > -limit), (Int128)x * factor);
-    case TYPE_DECIMAL: CONVERT(Int128, Int128, (x < limit) & (x > -limit), (Int128)(int64_t)x * factor);
+    case TYPE_DECIMAL:
+      CONVERT(Int128, Int128, (x < limit) & (x > -limit), (Int128)(int64_t)x * factor);
     case TYPE_DOUBLE:
-      CONVERT(double, Int128, double_is_decimal(x, (double)factor, exact_limit), (int64_t)rint(x * (double)factor));
+      CONVERT(double, Int128, double_is_decimal(x, (double)factor, exact_limit),
+              (int64_t)rint(x * (double)factor));
     default: return false;
   }
 }

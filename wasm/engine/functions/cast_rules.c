@@ -6,7 +6,8 @@
 #include "functions/signature.h"
 
 static bool decimal_holds(const Type *to, const Type *from) {
-  static const int WHOLE_DIGITS[] = {[TYPE_BOOLEAN] = 1, [TYPE_BYTE] = 3, [TYPE_SHORT] = 5, [TYPE_INT] = 10, [TYPE_LONG] = 20};
+  static const int WHOLE_DIGITS[] = {
+      [TYPE_BOOLEAN] = 1, [TYPE_BYTE] = 3, [TYPE_SHORT] = 5, [TYPE_INT] = 10, [TYPE_LONG] = 20};
   int room = to->precision - to->scale, whole = from->precision - from->scale;
   if (from->id != TYPE_DECIMAL) return from->id <= TYPE_LONG && room >= WHOLE_DIGITS[from->id];
   return room > whole || (room == whole && to->scale >= from->scale);
@@ -27,7 +28,8 @@ static bool is_upcast(const Type *from, const Type *to) {
   if (from->id == TYPE_NULL || type_equal(from, to)) return true;
   if (to->id == TYPE_STRING) return !type_is_nested(from);
   if (to->id == TYPE_DECIMAL) return type_is_numeric(from) && decimal_holds(to, from);
-  if (type_is_numeric(from) && type_is_numeric(to)) return from->id < to->id && from->id != TYPE_DECIMAL;
+  if (type_is_numeric(from) && type_is_numeric(to))
+    return from->id < to->id && from->id != TYPE_DECIMAL;
   return (type_is_datetime(from) && type_is_datetime(to) && to->id != TYPE_DATE) ||
          (from->id == TYPE_STRING && to->id == TYPE_BINARY);
 }
@@ -77,7 +79,8 @@ static bool fail_cast(const Context *context, const Expr *cast, Error *error) {
     return fail_mismatch(context, cast, "DATATYPE_MISMATCH.CAST_WITH_FUNC_SUGGESTION", error,
                          "cannot cast \"%s\" to \"%s\".\nTo convert values from \"%s\" to \"%s\", "
                          "you can use the functions `%s` instead.",
-                         source, target, source, target, to_date ? "DATE_FROM_UNIX_DATE" : "UNIX_DATE");
+                         source, target, source, target,
+                         to_date ? "DATE_FROM_UNIX_DATE" : "UNIX_DATE");
   }
   if (cast->cast.mode == CAST_ANSI && can_cast(from, to, true)) {
     return fail_mismatch(context, cast, "DATATYPE_MISMATCH.CAST_WITH_CONF_SUGGESTION", error,
@@ -103,7 +106,8 @@ bool cast_bind(const Context *context, const Expr *cast, const Expr **out, Error
 
 const Expr *cast_implicit(const Context *context, const Expr *expr, const Type *to) {
   if (type_equal(expr->type, to)) return expr;
-  return finish_cast(context, (Expr){.kind = EXPR_CAST, .type = to, .args = EXPRS(context->arena, expr)});
+  return finish_cast(context,
+                     (Expr){.kind = EXPR_CAST, .type = to, .args = EXPRS(context->arena, expr)});
 }
 
 // int(x) and its like are another way to write a cast.
@@ -121,13 +125,15 @@ static bool to_pretty_string(Call *call, const Value *args, Value *out) {
   return call_take_text(call, out);
 }
 
-static bool replace_typeof(const Context *context, const Expr *call, const Expr **out, Error *error UNUSED) {
+static bool replace_typeof(const Context *context, const Expr *call, const Expr **out,
+                           Error *error UNUSED) {
   *out = expr_string(context->arena, type_name(context->arena, arg_type(call, 0)));
   return true;
 }
 
 #define CONVERSION(type) STRICT(type, "any -> " type, .refine = bind_conversion)
 
+// clang-format off
 FUNCTION_TABLE(cast_functions,
   CONVERSION("boolean"), CONVERSION("tinyint"), CONVERSION("smallint"), CONVERSION("int"),
   CONVERSION("bigint"), CONVERSION("float"), CONVERSION("double"), CONVERSION("decimal"),

@@ -36,7 +36,8 @@ static const Type *wider_number(const Context *context, const Type *low, const T
   Arena *arena = context->arena;
   if (high->id == TYPE_DECIMAL) return wider_decimal(arena, type_as_decimal(arena, low), high);
   bool loses_digits = high->id == TYPE_FLOAT && low->id != TYPE_FLOAT;
-  if (loses_digits && (context->settings->ansi || low->id == TYPE_DECIMAL)) return type_of(TYPE_DOUBLE);
+  if (loses_digits && (context->settings->ansi || low->id == TYPE_DECIMAL))
+    return type_of(TYPE_DOUBLE);
   return high;
 }
 
@@ -51,7 +52,8 @@ static const Type *wider_than_string(const Context *context, const Type *other) 
 
 static const Type *wider(const Context *context, const Type *a, const Type *b, bool strings);
 
-static const Type *wider_nested(const Context *context, const Type *a, const Type *b, bool strings) {
+static const Type *wider_nested(const Context *context, const Type *a, const Type *b,
+                                bool strings) {
   if (a->field_count != b->field_count) return NULL;
   Field *fields = NEW_ARRAY(context->arena, Field, a->field_count);
   for (int i = 0; i < a->field_count; i++) {
@@ -102,10 +104,12 @@ void call_cast_arg(const Context *context, Expr *call, int index, const Type *ty
   call->nullable |= call->args.items[index]->nullable;
 }
 
-bool fail_differing_types(const Context *context, const Expr *call, int first, int step, Error *error) {
+bool fail_differing_types(const Context *context, const Expr *call, int first, int step,
+                          Error *error) {
   Buffer *types = buffer_new(context->arena);
   for (int i = first; i < call->args.count; i += step) {
-    buffer_printf(types, i > first ? ", \"%s\"" : "\"%s\"", type_sql(context->arena, arg_type(call, i)));
+    buffer_printf(types, i > first ? ", \"%s\"" : "\"%s\"",
+                  type_sql(context->arena, arg_type(call, i)));
   }
   return fail_mismatch(context, call, "DATATYPE_MISMATCH.DATA_DIFF_TYPES", error,
                        "Input to `%s` should all be the same type, but it's [%s].", call->name,
@@ -144,8 +148,10 @@ static void match_decimal(const Context *context, Expr *call, int index) {
 // Outside ANSI mode, what a string or a boolean becomes beside another type.
 static void match_legacy(const Context *context, Expr *call, int index, OperatorKind kind) {
   const Type *own = arg_type(call, index), *other = arg_type(call, 1 - index);
-  bool equality = strcmp(call->function->name, "=") == 0 || strcmp(call->function->name, "<=>") == 0;
-  if (own->id == TYPE_BOOLEAN && type_is_numeric(other) && equality) call_cast_arg(context, call, index, other);
+  bool equality =
+      strcmp(call->function->name, "=") == 0 || strcmp(call->function->name, "<=>") == 0;
+  if (own->id == TYPE_BOOLEAN && type_is_numeric(other) && equality)
+    call_cast_arg(context, call, index, other);
   if (own->id != TYPE_STRING) return;
   if (kind == OPERATOR_ARITHMETIC || other->id == TYPE_DECIMAL) {
     call_cast_arg(context, call, index, type_of(TYPE_DOUBLE));

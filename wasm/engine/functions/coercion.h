@@ -31,4 +31,5 @@ typedef enum { OPERATOR_ARITHMETIC, OPERATOR_COMPARISON } OperatorKind;
 MUST_USE bool coerce_operands(const Context *context, Expr *call, OperatorKind kind, Error *error);
 bool fail_operand_type(const Context *context, const Expr *call, const char *wanted, Error *error);
 // DATATYPE_MISMATCH.DATA_DIFF_TYPES, about every `step`th operand from `first`.
-bool fail_differing_types(const Context *context, const Expr *call, int first, int step, Error *error);
+bool fail_differing_types(const Context *context, const Expr *call, int first, int step,
+                          Error *error);

@@ -6,28 +6,29 @@
 #include "functions/coercion.h"
 #include "functions/functions.h"
 #include "functions/hash.h"
+#include "functions/scalar.h"
 #include "functions/signature.h"
 #include "functions/text.h"
 #include "plan/expr_print.h"
 
 typedef enum { EQUAL, LESS, AT_MOST } Relation;
 
-#define COMPARE(Item, holds)                                              \
-  do {                                                                    \
+#define COMPARE(Item, holds)                                                 \
+  do {                                                                       \
     const Item *restrict left = first->data, *restrict right = second->data; \
-    if (second->constant) {                                               \
-      const Item b = right[0];                                            \
-      for (int row = 0; row < rows; row++) {                              \
-        const Item a = left[row];                                         \
-        out[row] = (holds);                                               \
-      }                                                                   \
-      return;                                                             \
-    }                                                                     \
-    for (int row = 0; row < rows; row++) {                                \
-      const Item a = left[row], b = right[row];                           \
-      out[row] = (holds);                                                 \
-    }                                                                     \
-    return;                                                               \
+    if (second->constant) {                                                  \
+      const Item b = right[0];                                               \
+      for (int row = 0; row < rows; row++) {                                 \
+        const Item a = left[row];                                            \
+        out[row] = (holds);                                                  \
+      }                                                                      \
+      return;                                                                \
+    }                                                                        \
+    for (int row = 0; row < rows; row++) {                                   \
+      const Item a = left[row], b = right[row];                              \
+      out[row] = (holds);                                                    \
+    }                                                                        \
+    return;                                                                  \
   } while (0)
 
 #define COMPARE_ALL_WAYS(Item, equal, less, at_most) \
@@ -38,8 +39,9 @@ typedef enum { EQUAL, LESS, AT_MOST } Relation;
   }
 #define COMPARE_INTEGERS(Item) COMPARE_ALL_WAYS(Item, a == b, a < b, a <= b)
 // NaN equals itself and is above every other number.
-#define COMPARE_FLOATING(Item) \
-  COMPARE_ALL_WAYS(Item, (a == b) | ((a != a) & (b != b)), !(a >= b) & (a == a), (a <= b) | (b != b))
+#define COMPARE_FLOATING(Item)                                                   \
+  COMPARE_ALL_WAYS(Item, (a == b) | ((a != a) & (b != b)), !(a >= b) & (a == a), \
+                   (a <= b) | (b != b))
 
 // The slot of a null row is empty, which a struct's comparison must not look into.
 static int compare_items(const Type *type, Items a, Items b) {
@@ -58,9 +60,11 @@ static void compare(Relation relation, const Vector *first, const Vector *second
     case LAYOUT_I128: COMPARE_INTEGERS(Int128)
     case LAYOUT_F32: COMPARE_FLOATING(float)
     case LAYOUT_F64: COMPARE_FLOATING(double)
-    case LAYOUT_STR: COMPARE_ALL_WAYS(Str, text_equal(a, b), text_compare(a, b) < 0, text_compare(a, b) <= 0)
+    case LAYOUT_STR:
+      COMPARE_ALL_WAYS(Str, text_equal(a, b), text_compare(a, b) < 0, text_compare(a, b) <= 0)
     case LAYOUT_ITEMS:
-      COMPARE_ALL_WAYS(Items, compare_items(type, a, b) == 0, compare_items(type, a, b) < 0, compare_items(type, a, b) <= 0)
+      COMPARE_ALL_WAYS(Items, compare_items(type, a, b) == 0, compare_items(type, a, b) < 0,
+                       compare_items(type, a, b) <= 0)
   }
 }
 
@@ -82,23 +86,29 @@ static bool null_safe_equal(Call *call UNUSED, const Vector *args, int rows, Vec
   return true;
 }
 
-// An integer is ordered against a decimal literal by rounding the literal, not by casting the column.
+// An integer is ordered against a decimal literal by rounding the literal, not by casting the
+// column.
 static void round_decimal_literal(const Context *context, Expr *call, int index) {
   const Expr *literal = call->args.items[index];
   const char *symbol = call->function->name;
-  if (literal->kind != EXPR_LITERAL || literal->type->id != TYPE_DECIMAL || literal->value.null) return;
-  if (!type_is_integral(arg_type(call, 1 - index)) || symbol[0] == '=' || strlen(symbol) == 3) return;
+  if (literal->kind != EXPR_LITERAL || literal->type->id != TYPE_DECIMAL || literal->value.null)
+    return;
+  if (!type_is_integral(arg_type(call, 1 - index)) || symbol[0] == '=' || strlen(symbol) == 3)
+    return;
   bool down = ((symbol[0] == '>') != (symbol[1] == '=')) == (index == 1);
   Int128 whole;
-  decimal_rescale((Decimal){literal->value.decimal, literal->type->scale}, 0, down ? ROUND_FLOOR : ROUND_CEILING, &whole);
-  if (whole == (int64_t)whole) call_set_arg(context, call, index, expr_long(context->arena, (int64_t)whole));
+  decimal_rescale((Decimal){literal->value.decimal, literal->type->scale}, 0,
+                  down ? ROUND_FLOOR : ROUND_CEILING, &whole);
+  if (whole == (int64_t)whole)
+    call_set_arg(context, call, index, expr_long(context->arena, (int64_t)whole));
 }
 
 static bool bind_comparison(const Context *context, Expr *call, Error *error) {
   for (int i = 0; i < 2; i++) round_decimal_literal(context, call, i);
   TRY(coerce_operands(context, call, OPERATOR_COMPARISON, error));
   if (call->function->name[1] == '=' && call->function->name[2] == '>') call->nullable = false;
-  return type_is_orderable(arg_type(call, 0)) || fail_unordered(context, call, arg_type(call, 0), error);
+  return type_is_orderable(arg_type(call, 0)) ||
+         fail_unordered(context, call, arg_type(call, 0), error);
 }
 
 static bool bind_equal(const Context *context, Expr *call, Error *error) {
@@ -110,12 +120,14 @@ static bool bind_not_equal(const Context *context, Expr *call, Error *error) {
   return call_become(context, call, "not", EXPRS(context->arena, equal), error);
 }
 
-static bool replace_between(const Context *context, const Expr *call, const Expr **out, Error *error) {
+static bool replace_between(const Context *context, const Expr *call, const Expr **out,
+                            Error *error) {
   const Expr **args = call->args.items;
   return (*out = BUILD("and", BUILD(">=", args[0], args[1]), BUILD("<=", args[0], args[2])));
 }
 
-static bool replace_equal_null(const Context *context, const Expr *call, const Expr **out, Error *error) {
+static bool replace_equal_null(const Context *context, const Expr *call, const Expr **out,
+                               Error *error) {
   return function_call(context, "<=>", call->args, out, error);
 }
 
@@ -160,7 +172,8 @@ typedef struct {
 
 static const Value **set_slot(const LiteralSet *set, const Type *type, Value value, int32_t hash) {
   uint32_t at = (uint32_t)hash & set->mask;
-  while (set->slots[at] && value_compare(type, *set->slots[at], value) != 0) at = (at + 1) & set->mask;
+  while (set->slots[at] && value_compare(type, *set->slots[at], value) != 0)
+    at = (at + 1) & set->mask;
   return &set->slots[at];
 }
 
@@ -171,13 +184,16 @@ static LiteralSet *set_of_literals(Arena *arena, ExprList literals) {
   LIST_EACH(literal, literals) {
     const Value *value = &literal->value;
     set->has_null |= value->null;
-    if (!value->null) *set_slot(set, literal->type, *value, hash_value(literal->type, *value, HASH_SEED)) = value;
+    if (!value->null)
+      *set_slot(set, literal->type, *value, hash_value(literal->type, *value, HASH_SEED)) = value;
   }
   return set;
 }
 
 static bool in_set(Call *call, const Vector *args, int rows, Vector *out) {
-  if (!call->state) call->state = set_of_literals(call->lasting, exprs_range(call->expr->args, 1, call->expr->args.count));
+  if (!call->state)
+    call->state =
+        set_of_literals(call->lasting, exprs_range(call->expr->args, 1, call->expr->args.count));
   const LiteralSet *set = call->state;
   int32_t *hashes = RAW_ARRAY(call->arena, int32_t, rows);
   hash_rows(args, 1, rows, hashes);
@@ -185,7 +201,8 @@ static bool in_set(Call *call, const Vector *args, int rows, Vector *out) {
   out->nulls = args[0].nulls;
   uint8_t *nulls = set->has_null ? call_writable_nulls(call, out, rows) : NULL;
   for (int row = 0; row < rows; row++) {
-    found[row] = set->slots[(uint32_t)hashes[row] & set->mask] && *set_slot(set, args[0].type, vector_get(args, row), hashes[row]);
+    found[row] = set->slots[(uint32_t)hashes[row] & set->mask] &&
+                 *set_slot(set, args[0].type, vector_get(args, row), hashes[row]);
     if (nulls) nulls[row] |= !found[row];
   }
   return true;
@@ -204,7 +221,8 @@ static void print_in_set(Buffer *out, const Expr *call, PrintStyle style) {
   qsort(texts, (size_t)count, sizeof *texts, compare_texts);
   expr_print_template(out, style == PRINT_PLAN ? "$1 INSET " : "($1 IN (", call, style);
   for (int i = 0; i < count; i++) {
-    if (i == 0 || strcmp(texts[i], texts[i - 1]) != 0) buffer_printf(out, i ? ", %s" : "%s", texts[i]);
+    if (i == 0 || strcmp(texts[i], texts[i - 1]) != 0)
+      buffer_printf(out, i ? ", %s" : "%s", texts[i]);
   }
   if (style != PRINT_PLAN) buffer_text(out, "))");
   arena_release(arena);
@@ -229,9 +247,12 @@ static bool extreme(Call *call, const Value *args, Value *out) {
   return true;
 }
 
-#define COMPARISON(name) STRICT(name, "any, any -> boolean", .refine = bind_comparison, .batch = comparison, INFIX)
-#define EXTREME(name) SCALAR(name, TRAIT_COMMUTATIVE, "any, any, any...", .refine = bind_extreme, .row = extreme)
+#define COMPARISON(name) \
+  STRICT(name, "any, any -> boolean", .refine = bind_comparison, .batch = comparison, INFIX)
+#define EXTREME(name) \
+  SCALAR(name, TRAIT_COMMUTATIVE, "any, any, any...", .refine = bind_extreme, .row = extreme)
 
+// clang-format off
 FUNCTION_TABLE(comparison_functions,
   COMPARISON("="), COMPARISON("<"), COMPARISON("<="), COMPARISON(">"), COMPARISON(">="),
   LENIENT("<=>", "any, any -> boolean!", .refine = bind_comparison, .batch = null_safe_equal, INFIX),

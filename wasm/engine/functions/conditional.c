@@ -4,6 +4,7 @@
 #include "functions/coercion.h"
 #include "functions/conditions.h"
 #include "functions/functions.h"
+#include "functions/scalar.h"
 #include "functions/signature.h"
 #include "plan/expr_print.h"
 
@@ -11,7 +12,8 @@ MAP_BODY(negation, int8_t, int8_t, x ^ 1)
 
 static bool bind_connective(const Context *context, Expr *call, Error *error) {
   TRY(coerce_operands(context, call, OPERATOR_COMPARISON, error));
-  if (arg_type(call, 0)->id > TYPE_BOOLEAN) return fail_operand_type(context, call, "\"BOOLEAN\"", error);
+  if (arg_type(call, 0)->id > TYPE_BOOLEAN)
+    return fail_operand_type(context, call, "\"BOOLEAN\"", error);
   for (int i = 0; i < 2; i++) call_cast_arg(context, call, i, call->type);
   return true;
 }
@@ -85,8 +87,9 @@ static bool bind_case(const Context *context, Expr *call, Error *error) {
   LIST_EACH(result, results.args) {
     call_set_arg(context, call, MIN(2 * result_index + 1, count - 1), result);
     call->nullable |= !settled && result->nullable;
-    settled |= 2 * result_index == count - 1 ||
-               (call->function->name[0] == 'c' && is_literal_true(call->args.items[2 * result_index]));
+    settled |=
+        2 * result_index == count - 1 ||
+        (call->function->name[0] == 'c' && is_literal_true(call->args.items[2 * result_index]));
   }
   call->nullable |= !settled;
   return true;
@@ -107,37 +110,45 @@ static bool replace_nvl2(const Context *context, const Expr *call, const Expr **
   return (*out = BUILD("if", BUILD("isnotnull", args[0]), args[1], args[2]));
 }
 
-static bool replace_nullif(const Context *context, const Expr *call, const Expr **out, Error *error) {
+static bool replace_nullif(const Context *context, const Expr *call, const Expr **out,
+                           Error *error) {
   const Expr *value = call->args.items[0];
   const Expr *other = call->args.count > 1 ? call->args.items[1] : expr_int(context->arena, 0);
-  return (*out = BUILD("if", BUILD("=", value, other), expr_null(context->arena, value->type), value));
+  return (*out =
+              BUILD("if", BUILD("=", value, other), expr_null(context->arena, value->type), value));
 }
 
-static bool replace_zeroifnull(const Context *context, const Expr *call, const Expr **out, Error *error) {
+static bool replace_zeroifnull(const Context *context, const Expr *call, const Expr **out,
+                               Error *error) {
   return (*out = BUILD("coalesce", call->args.items[0], expr_int(context->arena, 0)));
 }
 
 static bool raise_error(Call *call, const Value *args, Value *out UNUSED) {
   Str message = args[0].null ? str_of("null") : args[0].s;
-  return error_raise(call->error, ERR_RUNTIME("USER_RAISED_EXCEPTION", "P0001"), STR_FORMAT, STR_ARGS(message));
+  return error_raise(call->error, ERR_RUNTIME("USER_RAISED_EXCEPTION", "P0001"), STR_FORMAT,
+                     STR_ARGS(message));
 }
 
 static bool bind_assert_true(const Context *context, Expr *call, Error *error UNUSED) {
   Arena *arena = context->arena;
   if (call->args.count > 1) return true;
   const char *condition = expr_text(arena, call->args.items[0], PRINT_NAME);
-  LIST_PUSH(arena, call->args, expr_string(arena, arena_printf(arena, "'%s' is not true!", condition)));
+  LIST_PUSH(arena, call->args,
+            expr_string(arena, arena_printf(arena, "'%s' is not true!", condition)));
   return true;
 }
 
-static bool replace_assert_true(const Context *context, const Expr *call, const Expr **out, Error *error) {
+static bool replace_assert_true(const Context *context, const Expr *call, const Expr **out,
+                                Error *error) {
   const Expr **args = call->args.items, *nothing = expr_null(context->arena, type_of(TYPE_NULL));
   return (*out = BUILD("if", args[0], nothing, BUILD("raise_error", args[1])));
 }
 
-#define CONNECTIVE(name, ...) \
-  SCALAR(name, TRAIT_COMMUTATIVE, "any, any -> boolean", .refine = bind_connective, INFIX, __VA_ARGS__)
+#define CONNECTIVE(name, ...)                                                              \
+  SCALAR(name, TRAIT_COMMUTATIVE, "any, any -> boolean", .refine = bind_connective, INFIX, \
+         __VA_ARGS__)
 
+// clang-format off
 FUNCTION_TABLE(conditional_functions,
   CONNECTIVE("and", .shown = "AND", .form = FORM_AND),
   CONNECTIVE("or", .shown = "OR", .form = FORM_OR),

@@ -24,5 +24,6 @@ bool call_constant(const Context *context, const Expr *call, int index, Value *o
   bool plain = expr->kind == EXPR_CALL && expr->function->bind == scalar_bind &&
                scalar_of(expr->function)->form == FORM_PLAIN;
   if (plain || expr->kind == EXPR_CAST) return run_on_one_row(context, expr, out, error);
-  return error_unsupported(error, "a conditional expression as a constant argument of %s", call->name);
+  return error_unsupported(error, "a conditional expression as a constant argument of %s",
+                           call->name);
 }

@@ -16,8 +16,10 @@ static bool fail_interval_overflow(Call *call, Value *out) {
   if (!type_is_interval(call->expr->type)) {
     return error_raise(call->error, CONDITION("ArithmeticException", NULL, NULL), "long overflow");
   }
-  return error_raise(call->error, ERR_ARITHMETIC("INTERVAL_ARITHMETIC_OVERFLOW.WITHOUT_SUGGESTION", "22015"),
-                     "Integer overflow while operating with intervals. Try devising appropriate values for the interval parameters.");
+  return error_raise(call->error,
+                     ERR_ARITHMETIC("INTERVAL_ARITHMETIC_OVERFLOW.WITHOUT_SUGGESTION", "22015"),
+                     "Integer overflow while operating with intervals. Try devising appropriate "
+                     "values for the interval parameters.");
 }
 
 static bool give_exact(Call *call, Int128 amount, Value *out) {
@@ -33,7 +35,8 @@ static bool add_interval(Call *call, const Value *args, Value *out) {
     return timestamp_add_months(args[0].i, args[1].i, &out->i) || fail_interval_overflow(call, out);
   }
   int32_t days;
-  if (!date_add_months((int32_t)args[0].i, args[1].i, &days)) return fail_interval_overflow(call, out);
+  if (!date_add_months((int32_t)args[0].i, args[1].i, &days))
+    return fail_interval_overflow(call, out);
   out->i = days;
   return true;
 }
@@ -45,23 +48,31 @@ static bool difference(Call *call, const Value *args, Value *out) {
 
 static bool scale_interval(Call *call, const Value *args, bool divide, Value *out) {
   const Type *by = call_type(call, 1);
-  Decimal amount = {args[0].i, 0}, factor = {by->id == TYPE_DECIMAL ? args[1].decimal : args[1].i, by->scale};
+  Decimal amount = {args[0].i, 0},
+          factor = {by->id == TYPE_DECIMAL ? args[1].decimal : args[1].i, by->scale};
   if (divide && (type_is_floating(by) ? args[1].d == 0 : factor.unscaled == 0)) {
     if (call->expr->flags & CALL_TRY) return give_null(out);
-    return error_raise(call->error, ERR_ARITHMETIC("INTERVAL_DIVIDED_BY_ZERO", "22012"),
-                       "Division by zero. Use `try_divide` to tolerate divisor being 0 and return NULL instead.");
+    return error_raise(
+        call->error, ERR_ARITHMETIC("INTERVAL_DIVIDED_BY_ZERO", "22012"),
+        "Division by zero. Use `try_divide` to tolerate divisor being 0 and return NULL instead.");
   }
   if (type_is_floating(by)) {
     double scaled = round(divide ? (double)args[0].i / args[1].d : (double)args[0].i * args[1].d);
-    return fabs(scaled) < 0x1p63 ? give_exact(call, (int64_t)scaled, out) : fail_interval_overflow(call, out);
+    return fabs(scaled) < 0x1p63 ? give_exact(call, (int64_t)scaled, out)
+                                 : fail_interval_overflow(call, out);
   }
   Int128 scaled;
-  if (!(divide ? decimal_divide : decimal_multiply)(amount, factor, 0, &scaled)) return fail_interval_overflow(call, out);
+  if (!(divide ? decimal_divide : decimal_multiply)(amount, factor, 0, &scaled))
+    return fail_interval_overflow(call, out);
   return give_exact(call, scaled, out);
 }
 
-static bool multiply_interval(Call *call, const Value *args, Value *out) { return scale_interval(call, args, false, out); }
-static bool divide_interval(Call *call, const Value *args, Value *out) { return scale_interval(call, args, true, out); }
+static bool multiply_interval(Call *call, const Value *args, Value *out) {
+  return scale_interval(call, args, false, out);
+}
+static bool divide_interval(Call *call, const Value *args, Value *out) {
+  return scale_interval(call, args, true, out);
+}
 
 MAP_BODY(interval_days, int64_t, int32_t, x / MICROS_PER_DAY)
 
@@ -78,25 +89,32 @@ static bool bind_difference(const Context *context, Expr *call, Error *error) {
   return true;
 }
 
-static bool replace_subtraction(const Context *context, const Expr *call, const Expr **out, Error *error) {
+static bool replace_subtraction(const Context *context, const Expr *call, const Expr **out,
+                                Error *error) {
   const Expr *negated = BUILD("unary-", call->args.items[1]);
-  return (*out = call_build(context, "time + interval", call->flags, EXPRS(context->arena, call->args.items[0], negated), error));
+  return (*out = call_build(context, "time + interval", call->flags,
+                            EXPRS(context->arena, call->args.items[0], negated), error));
 }
 
 // A date or timestamp, perhaps written as a string, plus or minus an interval.
-static bool bind_shift(const Context *context, Expr *call, const Expr *start, const Expr *interval, Error *error) {
+static bool bind_shift(const Context *context, Expr *call, const Expr *start, const Expr *interval,
+                       Error *error) {
   Arena *arena = context->arena;
   bool subtract = call->name[0] == '-', day_time = interval->type->id == TYPE_DAY_TIME;
   const Type *type = start->type;
   if (type->id == TYPE_DATE && day_time && interval->type->last_unit == UNIT_DAY) {
     const Expr *days = BUILD("extractansiintervaldays", interval);
-    return call_become(context, call, "date_add", EXPRS(arena, start, subtract ? BUILD("unary-", days) : days), error);
+    return call_become(context, call, "date_add",
+                       EXPRS(arena, start, subtract ? BUILD("unary-", days) : days), error);
   }
-  if (!type_is_datetime(type) && !(day_time && (type->id == TYPE_STRING || type->id == TYPE_NULL))) {
+  if (!type_is_datetime(type) &&
+      !(day_time && (type->id == TYPE_STRING || type->id == TYPE_NULL))) {
     return coerce_operands(context, call, OPERATOR_ARITHMETIC, error);
   }
-  if (day_time && type->id != TYPE_TIMESTAMP_NTZ) start = cast_implicit(context, start, type_of(TYPE_TIMESTAMP));
-  TRY(call_become(context, call, subtract ? "time - interval" : "time + interval", EXPRS(arena, start, interval), error));
+  if (day_time && type->id != TYPE_TIMESTAMP_NTZ)
+    start = cast_implicit(context, start, type_of(TYPE_TIMESTAMP));
+  TRY(call_become(context, call, subtract ? "time - interval" : "time + interval",
+                  EXPRS(arena, start, interval), error));
   if (type->id == TYPE_STRING) *call = *cast_implicit(context, expr_new(arena, *call), type);
   return true;
 }
@@ -115,8 +133,10 @@ static bool bind_sum(const Context *context, Expr *call, Error *error) {
   if (type_is_interval(b->type)) return bind_shift(context, call, a, b, error);
   if (type_is_interval(a->type)) return bind_shift(context, call, b, a, error);
   if (a->type->id == TYPE_DATE) return call_become(context, call, "date_add", call->args, error);
-  if (b->type->id == TYPE_DATE) return call_become(context, call, "date_add", EXPRS(context->arena, b, a), error);
-  return coerce_operands(context, call, OPERATOR_ARITHMETIC, error) && fail_operand_type(context, call, "\"NUMERIC\"", error);
+  if (b->type->id == TYPE_DATE)
+    return call_become(context, call, "date_add", EXPRS(context->arena, b, a), error);
+  return coerce_operands(context, call, OPERATOR_ARITHMETIC, error) &&
+         fail_operand_type(context, call, "\"NUMERIC\"", error);
 }
 
 static bool bind_subtraction(const Context *context, Expr *call, Error *error) {
@@ -124,7 +144,8 @@ static bool bind_subtraction(const Context *context, Expr *call, Error *error) {
   if (type_is_interval(b) && a->id != b->id && a->id != TYPE_NULL) {
     return bind_shift(context, call, call->args.items[0], call->args.items[1], error);
   }
-  if (a->id == TYPE_DATE && type_is_numeric(b)) return call_become(context, call, "date_sub", call->args, error);
+  if (a->id == TYPE_DATE && type_is_numeric(b))
+    return call_become(context, call, "date_sub", call->args, error);
   return call_become(context, call, "time - time", call->args, error);
 }
 
@@ -137,7 +158,8 @@ bool bind_temporal_arithmetic(const Context *context, Expr *call, Error *error) 
   } else if (op == '-') {
     TRY(bind_subtraction(context, call, error));
   } else if (type_is_interval(a->type)) {
-    TRY(call_become(context, call, op == '*' ? "interval * number" : "interval / number", call->args, error));
+    TRY(call_become(context, call, op == '*' ? "interval * number" : "interval / number",
+                    call->args, error));
   } else if (op == '*' && type_is_interval(b->type)) {
     TRY(call_become(context, call, "interval * number", EXPRS(context->arena, b, a), error));
   } else {
@@ -150,6 +172,7 @@ bool bind_temporal_arithmetic(const Context *context, Expr *call, Error *error) 
 #define PRINTS(pattern) .plan = pattern, .sql = pattern
 #define SCALED "day_time|year_month, numeric"
 
+// clang-format off
 FUNCTION_TABLE(interval_functions,
   STRICT("time + interval", "any, any -> $1", .row = add_interval, PRINTS("$1 + $2")),
   STRICT("time - interval", "any, any", .replace = replace_subtraction, PRINTS("$1 - $2")),

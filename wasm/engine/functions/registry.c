@@ -6,9 +6,9 @@
 #include "functions/words.h"
 #include "plan/expr_print.h"
 
-#define TABLES(X) \
-  X(comparison_functions) X(conditional_functions) X(arithmetic_functions) X(interval_functions) \
-  X(cast_functions)
+#define TABLES(X)         \
+  X(comparison_functions) \
+  X(conditional_functions) X(arithmetic_functions) X(interval_functions) X(cast_functions)
 
 #define X(table) extern const FunctionTable table;
 TABLES(X)
@@ -114,7 +114,8 @@ const Expr *function_must_call(const Context *context, const char *name, ExprLis
   return call_build(context, name, 0, args, &ignored);
 }
 
-bool call_become(const Context *context, Expr *call, const char *name, ExprList args, Error *error) {
+bool call_become(const Context *context, Expr *call, const char *name, ExprList args,
+                 Error *error) {
   const Expr *other = call_build(context, name, call->flags, args, error);
   if (other) *call = *other;
   return other;
@@ -166,7 +167,8 @@ const Expr *function_update_nullable(const Context *context, const Expr *expr) {
     Context own = context_of_call(context, expr, &settings);
     Error ignored;
     const Expr *again;
-    if (scalar_bind(&own, expr->function, expr, &again, &ignored)) updated.nullable = again->nullable;
+    if (scalar_bind(&own, expr->function, expr, &again, &ignored))
+      updated.nullable = again->nullable;
   }
   return updated.nullable == expr->nullable ? expr : expr_new(context->arena, updated);
 }

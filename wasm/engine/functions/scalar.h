@@ -18,7 +18,7 @@ enum { CALL_ANSI = 1, CALL_TRY = 2 };
 typedef struct Call Call;
 struct Call {
   const Expr *expr;
-  int count;  // of operands
+  int count;     // of operands
   int captured;  // outer values that its lambdas use, which follow the operands
   bool ansi;
   int partition;

@@ -22,7 +22,8 @@ typedef struct {
 } Family;
 
 static const Family FAMILIES[] = {
-#define EXACTLY(word, id, described) {word, TYPE_##id, TYPE_##id, TYPE_##id, described}
+#define EXACTLY(word, id, described) \
+  { word, TYPE_##id, TYPE_##id, TYPE_##id, described }
     {"any", TYPE_NULL, TYPE_STRUCT, TYPE_NULL, "ANY"},
     {"orderable", TYPE_NULL, TYPE_STRUCT, TYPE_NULL, "ANY"},
     {"lambda", TYPE_NULL, TYPE_STRUCT, TYPE_NULL, "ANY"},
@@ -106,10 +107,11 @@ static const char *ordinal(Arena *arena, int index) {
 }
 
 bool fail_argument_count(const Expr *call, const char *expected, Error *error) {
-  return error_raise(error, ERR_WRONG_NUM_ARGS,
-                     "The `%s` requires %s parameters but the actual number is %d. Please, refer to "
-                     "'https://spark.apache.org/docs/latest/sql-ref-functions.html' for a fix.",
-                     call->name, expected, call->args.count);
+  return error_raise(
+      error, ERR_WRONG_NUM_ARGS,
+      "The `%s` requires %s parameters but the actual number is %d. Please, refer to "
+      "'https://spark.apache.org/docs/latest/sql-ref-functions.html' for a fix.",
+      call->name, expected, call->args.count);
 }
 
 bool fail_mismatch(const Context *context, const Expr *call, const char *condition, Error *error,
@@ -152,14 +154,16 @@ static bool check_count(const Context *context, const Signature *signature, cons
     buffer_printf(expected, "%d", signature->count);
   } else {
     buffer_printf(expected, "[%d", signature->required);
-    for (int n = signature->required + 1; n <= signature->count; n++) buffer_printf(expected, ", %d", n);
+    for (int n = signature->required + 1; n <= signature->count; n++)
+      buffer_printf(expected, ", %d", n);
     buffer_char(expected, ']');
   }
   return fail_argument_count(call, buffer_string(expected), error);
 }
 
 static const Expr *read_literal(Arena *arena, const char *text) {
-  if (*text == '\'') return expr_string(arena, arena_substring(arena, text + 1, strcspn(text + 1, "'")));
+  if (*text == '\'')
+    return expr_string(arena, arena_substring(arena, text + 1, strcspn(text + 1, "'")));
   if (*text == 't' || *text == 'f') return expr_boolean(arena, *text == 't');
   if (*text == 'n') return expr_null(arena, type_of(TYPE_NULL));
   return expr_int(arena, atoi(text));
@@ -232,7 +236,8 @@ bool signature_apply(const Context *context, const char *text, Expr *call, Error
   Signature signature = read_signature(text);
   TRY(check_count(context, &signature, call, error));
   for (int i = call->args.count; i < signature.count && signature.parameters[i].fallback; i++) {
-    LIST_PUSH(context->arena, call->args, read_literal(context->arena, signature.parameters[i].fallback));
+    LIST_PUSH(context->arena, call->args,
+              read_literal(context->arena, signature.parameters[i].fallback));
   }
   call->nullable = false;
   for (int i = 0; i < call->args.count; i++) {

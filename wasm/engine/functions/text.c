@@ -10,8 +10,10 @@ int64_t text_find(Str text, Str part, uint32_t from) {
   uint32_t last = part.length - 1, places = text.length - last;
   uint64_t firsts = EACH_BYTE((uint8_t)part.bytes[0]), lasts = EACH_BYTE((uint8_t)part.bytes[last]);
   for (uint32_t at = from; at < places; at += 8) {
-    uint64_t differs = (text_word(text.bytes + at, 8) ^ firsts) | (text_word(text.bytes + at + last, 8) ^ lasts);
-    for (uint64_t maybe = (differs - EACH_BYTE(1)) & ~differs & EACH_BYTE(0x80); maybe; maybe &= maybe - 1) {
+    uint64_t differs =
+        (text_word(text.bytes + at, 8) ^ firsts) | (text_word(text.bytes + at + last, 8) ^ lasts);
+    for (uint64_t maybe = (differs - EACH_BYTE(1)) & ~differs & EACH_BYTE(0x80); maybe;
+         maybe &= maybe - 1) {
       uint32_t place = at + (uint32_t)__builtin_ctzll(maybe) / 8;
       if (place >= places) return -1;
       if (bytes_equal(text.bytes + place, part.bytes, part.length)) return place;
@@ -22,7 +24,8 @@ int64_t text_find(Str text, Str part, uint32_t from) {
 
 bool text_is_ascii(Str text) {
   uint64_t any = 0;
-  for (uint32_t at = 0; at < text.length; at += 8) any |= text_word(text.bytes + at, text.length - at);
+  for (uint32_t at = 0; at < text.length; at += 8)
+    any |= text_word(text.bytes + at, text.length - at);
   return !(any & EACH_BYTE(0x80));
 }
 

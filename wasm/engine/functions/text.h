@@ -39,15 +39,20 @@ ALWAYS_INLINE bool text_starts_with(Str text, Str prefix) {
 
 ALWAYS_INLINE bool text_ends_with(Str text, Str suffix) {
   return text.length >= suffix.length &&
-         (suffix.length == 0 || bytes_equal(text.bytes + text.length - suffix.length, suffix.bytes, suffix.length));
+         (suffix.length == 0 ||
+          bytes_equal(text.bytes + text.length - suffix.length, suffix.bytes, suffix.length));
 }
 
 // Bytes `start` up to `end`.
 static inline Str text_range(Str text, uint32_t start, uint32_t end) {
   return (Str){start ? text.bytes + start : text.bytes, end - start};
 }
-static inline Str text_from(Str text, uint32_t start) { return text_range(text, start, text.length); }
-static inline void buffer_str(Buffer *out, Str text) { buffer_append(out, text.bytes, text.length); }
+static inline Str text_from(Str text, uint32_t start) {
+  return text_range(text, start, text.length);
+}
+static inline void buffer_str(Buffer *out, Str text) {
+  buffer_append(out, text.bytes, text.length);
+}
 
 // The offset of the first match at or after `from`, or -1.
 int64_t text_find(Str text, Str part, uint32_t from);
