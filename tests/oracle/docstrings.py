@@ -53,7 +53,7 @@ def starting_names(owner):
     names = {"__name__": "__main__", "sys": sys, "StorageLevel": StorageLevel}
     exec("import decimal\nfrom pyspark.sql import *\nfrom pyspark.sql.types import *", names)
     if owner == "functions":
-        exec("from pyspark.sql.functions import *", names)
+        names.update({k: v for k, v in vars(sql.functions).items() if not k.startswith("_")})
     names["spark"] = sql.SparkSession.builder.master("local[4]").getOrCreate()
     return names
 

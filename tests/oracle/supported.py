@@ -54,7 +54,7 @@ def function_support():
         return {
             name: not is_lacking(getattr(functions, name))
             and not engine_lacks(spark, table.get(name, [name.removesuffix("_distinct")])[0])
-            for name in sorted(functions.__all__)
+            for name in sorted(functions.__all__ + functions._UNLISTED)
             if name[0].islower()
         }
 

@@ -8,6 +8,7 @@ from pyspark.conf import SparkConf
 from pyspark.context import SparkContext
 from pyspark.rdd import RDD
 from pyspark.sql.types import Row
+from pyspark.status import SparkJobInfo, SparkStageInfo, StatusTracker
 from pyspark.storagelevel import StorageLevel
 from pyspark.version import __version__
 
@@ -19,15 +20,18 @@ __all__ = [
     "Row",
     "SparkConf",
     "SparkContext",
+    "SparkJobInfo",
+    "SparkStageInfo",
+    "StatusTracker",
     "StorageLevel",
     "__version__",
 ]
 
-globals().update(
-    _lacking_names(
-        """BarrierTaskContext BarrierTaskInfo BasicProfiler CPickleSerializer HiveContext
-        InheritableThread MarshalSerializer Profiler RDDBarrier SQLContext SparkFiles SparkJobInfo
-        SparkStageInfo StatusTracker TaskContext inheritable_thread_target"""
-    )
+_lacking = _lacking_names(
+    """BarrierTaskContext BarrierTaskInfo BasicProfiler CPickleSerializer HiveContext
+    InheritableThread MarshalSerializer Profiler RDDBarrier SQLContext SparkFiles TaskContext
+    inheritable_thread_target"""
 )
+globals().update(_lacking)
+__all__.extend(_lacking)
 _imports.install()

@@ -53,10 +53,6 @@ class Accumulator:
         self.add(term)
         return self
 
-    def __deepcopy__(self, memo: object) -> Accumulator:
-        """A UDF works on copies of what it captures, but for accumulators."""
-        return self
-
     def __str__(self) -> str:
         return str(self._value)
 

@@ -15,6 +15,3 @@ class Broadcast:
 
     def unpersist(self, blocking: bool = False) -> None:
         """Spark drops the executors' copies and sends them again on demand; here there are none."""
-
-    def __deepcopy__(self, memo: object) -> Broadcast:
-        return self

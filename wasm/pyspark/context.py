@@ -14,6 +14,7 @@ from pyspark.accumulators import Accumulator, AccumulatorParam, AddingAccumulato
 from pyspark.broadcast import Broadcast
 from pyspark.conf import SparkConf
 from pyspark.errors import PySparkTypeError
+from pyspark.status import StatusTracker
 from pyspark.version import __version__
 
 
@@ -22,7 +23,7 @@ from pyspark.version import __version__
     cancelJobsWithTag clearJobTags dump_profiles emptyRDD getCheckpointDir getJobTags
     getLocalProperty getSystemProperty hadoopFile hadoopRDD newAPIHadoopFile newAPIHadoopRDD
     parallelize pickleFile range removeJobTag runJob sequenceFile setCheckpointDir
-    setInterruptOnCancel setLocalProperty setSystemProperty show_profiles sparkUser statusTracker
+    setInterruptOnCancel setLocalProperty setSystemProperty show_profiles sparkUser
     textFile union wholeTextFiles""",
     properties="_gateway _jvm listArchives listFiles resources",
 )
@@ -71,6 +72,9 @@ class SparkContext:
 
     def setJobDescription(self, value: str | None) -> None:
         self._channel.call("job_group", description=value)
+
+    def statusTracker(self) -> StatusTracker:
+        return StatusTracker(self._channel)
 
     def accumulator(self, value: Any, accum_param: AccumulatorParam | None = None) -> Accumulator:
         if accum_param is None and not isinstance(value, (int, float, complex)):

@@ -27,3 +27,17 @@ frame.collect()
 print(frame.agg(F.sum("scaled")).first()[0], counter.value)
 parity = F.udf(lambda n: names.value[n % 2])
 spark.range(3).select(parity("id"), F.udf(len, "int")(parity("id")), F.udf(lambda: 7, "int")()).show()
+
+
+def times_rate(n):
+    return n * rate
+
+
+def build():
+    return spark.range(3).select(F.udf(times_rate, "long")("id"))
+
+
+build().cache()
+print("the same function and values find the cache:", build().storageLevel.useMemory)
+rate = 3
+print("another value does not:", build().storageLevel.useMemory)

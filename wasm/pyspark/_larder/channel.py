@@ -6,13 +6,10 @@ import json
 import os
 import sys
 from types import FrameType
-from typing import TYPE_CHECKING, Any
+from typing import Any, NoReturn
 
 from pyspark import errors
 from pyspark._larder import state
-
-if TYPE_CHECKING:
-    from pyspark._larder.udf_worker import UdfWorker
 
 Reply = dict[str, Any]
 
@@ -51,7 +48,6 @@ class Channel:
     """One session of the engine."""
 
     def __init__(self, conf: dict[str, str]) -> None:
-        self.udfs: list[UdfWorker] = []  # by handle
         self.released: list[int] = []  # frames to free with the next command
         self.udf_failure: BaseException | None = None
         self._open = True
@@ -70,35 +66,38 @@ class Channel:
 
         if state.current.in_udf:
             raise _driver_only()
-        if not self._open:
-            raise errors.Py4JJavaError("Cannot call methods on a stopped SparkContext.")
+        self.require_open()
         request = {"op": op, "session": self._session, **fields, **_script_position()}
-        if self.released:
-            request["release"], self.released = self.released, []
-        text, rows = _larder_host.command(_encode(request), payload, self._run_udf)
+        released = self.released[:]
+        text = _encode(request | {"release": released} if released else request)
+        del self.released[: len(released)]
+        text, rows = _larder_host.command(text, payload, self._run_udf)
         reply = json.loads(text)
         failure, self.udf_failure = self.udf_failure, None
         if "error" in reply:
             raise failure or _exception(reply["error"])
         return reply, rows
 
+    def require_open(self) -> None:
+        if not self._open:
+            raise errors.Py4JJavaError("Cannot call methods on a stopped SparkContext.")
+
     def close(self) -> None:
         try:
             self.call("stop")
         finally:
             self._open = False
-            self.udfs.clear()
 
     def _run_udf(self, text: str, payload: bytes) -> tuple[str, bytes]:
         """Nothing may be raised through the engine: a failure waits for the command to end."""
         try:
             request = json.loads(text)
-            return "{}", self.udfs[request["udf"]].run(request, payload)
+            return "{}", state.current.udfs[request["udf"]].run(request, payload)
         except BaseException as failure:
             self.udf_failure = self.udf_failure or failure
             return '{"failed":true}', b""
 
-    def __deepcopy__(self, memo: object) -> Channel:
+    def __reduce__(self) -> NoReturn:
         raise _driver_only()
 
 
@@ -116,7 +115,11 @@ class FrameHandle:
         self.number = number
 
     def _plan_json(self) -> int:
+        self.channel.require_open()
         return self.number
+
+    def __deepcopy__(self, memo: object) -> FrameHandle:
+        return self
 
     def __del__(self) -> None:
         self.channel.released.append(self.number)

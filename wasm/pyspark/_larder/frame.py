@@ -30,7 +30,7 @@ class Frame:
         self._rdd: RDD | None = None
 
     def _plan_json(self) -> int:
-        return self._handle.number
+        return self._handle._plan_json()
 
     def _call(self, op: str, **fields: object) -> Reply:
         return self._handle.channel.call(op, frame=self, **fields)

@@ -35,7 +35,7 @@ def _require_names(names: Iterable[object], condition: str, argument: str) -> No
     freqItems groupingSets inputFiles isLocal lateralJoin mapInArrow mapInPandas mergeInto
     metadataColumn observe pandas_api repartitionById scalar semanticHash to toArrow toJSON
     toLocalIterator toPandas transpose withMetadata withWatermark writeTo""",
-    properties="_jdf executionInfo plot sql_ctx writeStream",
+    properties="_jdf executionInfo plot writeStream",
 )
 class DataFrame(Frame):
     def _step(self, step: str, **fields: object) -> DataFrame:
@@ -43,9 +43,6 @@ class DataFrame(Frame):
 
     def _combine(self, step: str, other: DataFrame, **fields: object) -> DataFrame:
         require(other, DataFrame, "NOT_DATAFRAME", "other")
-        # Handles are numbered by session, so one from an earlier session means nothing here.
-        if other._handle.channel is not self._handle.channel:
-            other._call("resolve", text="*")
         return self._step(step, other=other, **fields)
 
     def __getitem__(self, item: Any) -> Any:

@@ -209,6 +209,10 @@ def array_sort(col: Any, comparator: Callable[..., Column] | None = None) -> Col
 
 globals().update(simple_functions(), **lacking_names(LACKING))
 
-_HELPERS = """LACKING TYPE_CHECKING annotations builtins call coded lacking_names literal require
-    seed_or_random simple_functions spread to_column unsupported"""
-__all__ = [name for name in globals() if name[0] != "_" and name not in _HELPERS.split()]
+_IMPORTED = """Any Callable Column DataType LACKING LongType PySparkValueError StringType
+    TYPE_CHECKING annotations builtins call coded lacking_names literal require seed_or_random
+    simple_functions spread to_column unsupported""".split()
+# PySpark has these, but leaves them out of `import *`.
+_UNLISTED = """approxCountDistinct bitwiseNOT chr countDistinct partitioning random shiftLeft
+    shiftRight shiftRightUnsigned sumDistinct toDegrees toRadians uuid""".split()
+__all__ = [name for name in globals() if name[0] != "_" and name not in _IMPORTED + _UNLISTED]

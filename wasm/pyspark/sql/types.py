@@ -16,7 +16,7 @@ from pyspark.errors import PySparkIndexError, PySparkKeyError, PySparkValueError
 from pyspark.sql.row import Row
 
 
-@_lacks("fromInternal needConversion toInternal")
+@_lacks("fromInternal needConversion toInternal toNullable")
 class DataType:
     _short_name: ClassVar[str | None] = None  # where simpleString() differs from typeName()
 
@@ -231,7 +231,7 @@ class StructField(DataType):
         return f"StructField('{self.name}', {self.dataType}, {self.nullable})"
 
 
-@_lacks("toDDL toNullable")
+@_lacks("toDDL")
 class StructType(DataType):
     def __init__(self, fields: list[StructField] | None = None) -> None:
         self.fields = fields or []

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from pyspark._larder.channel import Channel, active_channel
+from pyspark._larder.channel import active_channel
 from pyspark._larder.checks import coded, require, wrong_type
 from pyspark._larder.lacking import lacks
 from pyspark.errors import PySparkTypeError, unsupported
@@ -29,8 +29,7 @@ class UserDefinedFunction:
         self.deterministic = deterministic
         self.__name__ = name or getattr(func, "__name__", type(func).__name__)
         self.__doc__ = func.__doc__
-        self._channel: Channel | None = None
-        self._handle = 0
+        self._handle: int | None = None
 
     @property
     def returnType(self) -> DataType:
@@ -44,12 +43,10 @@ class UserDefinedFunction:
 
     def _fields(self) -> dict[str, Any]:
         """Hands the function to the session on first use, which is when Spark pickles it."""
-        from pyspark._larder.udf_worker import UdfWorker
+        from pyspark._larder.udf_worker import udf_handle
 
-        channel = active_channel()
-        if channel is not self._channel:
-            channel.udfs.append(UdfWorker(self.func, self.returnType))
-            self._channel, self._handle = channel, len(channel.udfs) - 1
+        if self._handle is None:
+            self._handle = udf_handle(self.func, self.returnType)
         return {
             "name": self.__name__,
             "udf": self._handle,
