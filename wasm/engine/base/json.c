@@ -1,6 +1,9 @@
 // Conveniences over cJSON.
 #include "base/json.h"
 
+#include <math.h>
+#include <stdio.h>
+
 #include "base/memory.h"
 
 void json_use_engine_heap(void) { cJSON_InitHooks(&(cJSON_Hooks){memory_alloc, memory_free}); }
@@ -34,14 +37,16 @@ const char *json_string(const cJSON *object, const char *key, const char *fallba
   return cJSON_IsString(member) ? member->valuestring : fallback;
 }
 
+static bool is_number(const cJSON *item) { return cJSON_IsNumber(item) || cJSON_IsRaw(item); }
+
 double json_number(const cJSON *object, const char *key, double fallback) {
   const cJSON *member = json_get(object, key);
-  return cJSON_IsNumber(member) ? member->valuedouble : fallback;
+  return is_number(member) ? member->valuedouble : fallback;
 }
 
 int json_int(const cJSON *object, const char *key, int fallback) {
   const cJSON *member = json_get(object, key);
-  return cJSON_IsNumber(member) ? member->valueint : fallback;
+  return is_number(member) ? member->valueint : fallback;
 }
 
 bool json_bool(const cJSON *object, const char *key, bool fallback) {
@@ -58,8 +63,19 @@ void json_set_string(cJSON *object, const char *key, const char *text) {
   cJSON_AddItemToObject(object, key, text ? cJSON_CreateString(text) : cJSON_CreateNull());
 }
 
+// cJSON prints every number through "%g" and reads it back, which is slow in wasm. A whole number
+// is therefore kept as raw text, with its value alongside for json_number.
+cJSON *json_new_number(double number) {
+  if (!(fabs(number) < 0x1p53) || number != trunc(number)) return cJSON_CreateNumber(number);
+  char digits[24];
+  snprintf(digits, sizeof digits, "%lld", (long long)number);
+  cJSON *item = cJSON_CreateRaw(digits);
+  cJSON_SetNumberHelper(item, number);
+  return item;
+}
+
 void json_set_number(cJSON *object, const char *key, double number) {
-  cJSON_AddNumberToObject(object, key, number);
+  cJSON_AddItemToObject(object, key, json_new_number(number));
 }
 
 void json_set_bool(cJSON *object, const char *key, bool flag) {

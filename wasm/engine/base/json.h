@@ -24,6 +24,7 @@ bool json_bool(const cJSON *object, const char *key, bool fallback);
 MUST_USE bool json_require_string(const cJSON *object, const char *key, const char **out,
                                   Error *error);
 
+cJSON *json_new_number(double number);
 // A NULL text is written as null.
 void json_set_string(cJSON *object, const char *key, const char *text);
 void json_set_number(cJSON *object, const char *key, double number);

@@ -22,6 +22,11 @@ typedef struct {
   const char *cwd;
   const char *file;
   int line;
+
+  // The session's own.
+  Arena *scratch;       // ends with the command, whatever keeps the context's arena
+  const Plan *planned;  // the analyzed plan behind the latest query
+  double action_started_ms;
 } Command;
 
 typedef struct {
@@ -52,7 +57,7 @@ MUST_USE bool command_query(Command *command, const Plan *parsed, Query **out, E
 // be NULL for jobs without a plan. The end returns `ok`.
 void action_begin(Command *command, const char *name);
 bool action_end(Command *command, const Query *query, bool ok);
-// query_collect as one action, into the command's arena.
+// query_collect as one action. The rows last until the command ends.
 MUST_USE bool action_collect(Command *command, const char *name, Query *query, Table *out,
                              Error *error);
 

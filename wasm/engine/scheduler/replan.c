@@ -1,0 +1,151 @@
+// Revises an adaptive plan once real sizes are known: drops what an empty stage makes empty, and
+// broadcasts a join side that turned out small.
+#include "operators/shuffle.h"
+#include "physical/planner.h"
+#include "scheduler/run_state.h"
+
+// With fewer of its reducers in use than this, a shuffled side is cheaper to join as it is.
+static const double SPARSE_SHUFFLE_RATIO = 0.2;
+
+static bool stage_statistics(const Query *query, const Physical *node, Statistics *out) {
+  if (node->kind != PHYSICAL_QUERY_STAGE || !query->stages.items[node->stage_number].materialized)
+    return false;
+  *out = query->stages.items[node->stage_number].node->statistics;
+  return out->rows >= 0;
+}
+
+static bool is_empty(const Query *query, const Physical *node) {
+  Statistics statistics;
+  if (node->kind == PHYSICAL_AGGREGATE && node->keys.count) node = node->children.items[0];
+  return node->kind == PHYSICAL_EMPTY ||
+         (stage_statistics(query, node, &statistics) && statistics.rows == 0);
+}
+
+static bool join_is_empty(const Query *query, const Physical *join) {
+  bool left = is_empty(query, join->children.items[0]),
+       right = is_empty(query, join->children.items[1]);
+  switch (join->join.type) {
+    case JOIN_INNER:
+    case JOIN_CROSS:
+    case JOIN_SEMI: return left || right;
+    case JOIN_RIGHT: return right;
+    case JOIN_FULL: return left && right;
+    default: return left;
+  }
+}
+
+static bool becomes_empty(const Query *query, const Physical *node) {
+  if (node->children.count == 0) return false;
+  const Physical *child = node->children.items[0];
+  switch (node->kind) {
+    case PHYSICAL_JOIN: return join_is_empty(query, node);
+    // Spark sees an aggregate over its own shuffle as one finished stage, and leaves it be.
+    case PHYSICAL_AGGREGATE:
+      return node->keys.count && !adaptive_written_shuffle(query, child) && is_empty(query, child);
+    case PHYSICAL_BROADCAST: return false;
+    case PHYSICAL_EXCHANGE:
+      return node->exchange.origin == ORIGIN_REQUIREMENTS &&
+             node->partitioning.kind != PARTITION_SINGLE && is_empty(query, child);
+    default:
+      LIST_EACH(input, node->children) TRY(is_empty(query, input));
+      return true;
+  }
+}
+
+static const Physical *propagate_empty(const Physical *node, void *state) {
+  const Query *query = state;
+  if (node->kind == PHYSICAL_QUERY_STAGE) return node;
+  node = physical_map_children(query->context.arena, node, propagate_empty, state);
+  if (!becomes_empty(query, node)) return node;
+  return physical_new(query->context.arena,
+                      (Physical){.kind = PHYSICAL_EMPTY, .output = node->output});
+}
+
+// A join's side without the sort and the exchange that only that join asked for.
+static const Physical *bare_side(const Physical *side) {
+  if (side->kind == PHYSICAL_SORT && !side->global) side = side->children.items[0];
+  if (side->kind == PHYSICAL_EXCHANGE && side->exchange.origin == ORIGIN_REQUIREMENTS)
+    side = side->children.items[0];
+  return side;
+}
+
+static double row_width(ExprList columns) {
+  double width = 8;
+  LIST_EACH(column, columns) width += type_default_size(column->type);
+  return width;
+}
+
+// The size of a side that is a finished stage under row-by-row operators; negative if it is not.
+static double measured_bytes(const Query *query, const Physical *side) {
+  const Physical *node = side;
+  while (node->kind == PHYSICAL_PROJECT || node->kind == PHYSICAL_FILTER ||
+         node->kind == PHYSICAL_AGGREGATE)
+    node = node->children.items[0];
+  Statistics statistics;
+  if (!stage_statistics(query, node, &statistics)) return -1;
+  const Physical *content = node->children.items[0];
+  ExprList measured = content->kind == PHYSICAL_CACHE_SCAN ? content->cache.columns : node->output;
+  return statistics.bytes * row_width(side->output) / row_width(measured);
+}
+
+static bool is_sparse(const Query *query, const Physical *side) {
+  const Stage *stage = adaptive_written_shuffle(query, side);
+  TRY(stage);
+  const Shuffle *shuffle = stage->exchange->exchange.shuffle;
+  int reducers = shuffle_reducer_count(shuffle), used = 0;
+  for (int r = 0; r < reducers; r++) used += shuffle_reducer_bytes(shuffle, r) > 0;
+  return used > 0 && (double)used / reducers < SPARSE_SHUFFLE_RATIO;
+}
+
+// The side's size if it may now be broadcast; otherwise negative.
+static double broadcast_bytes(const Query *query, const Physical *join, const Physical *sides[2],
+                              int side) {
+  JoinType type = join->join.type;
+  if (!join_can_broadcast(type, side == 0)) return -1;
+  bool outer = type == JOIN_LEFT || type == JOIN_RIGHT || type == JOIN_ANTI;
+  bool demoted =
+      is_sparse(query, sides[side])
+          ? !outer
+          : outer && adaptive_written_shuffle(query, sides[side]) && is_sparse(query, sides[!side]);
+  double bytes = demoted ? -1 : measured_bytes(query, sides[side]);
+  return bytes <= (double)query->context.settings->broadcast_threshold ? bytes : -1;
+}
+
+static const Physical *broadcast_small_sides(const Physical *node, void *state) {
+  const Query *query = state;
+  Arena *arena = query->context.arena;
+  if (node->kind == PHYSICAL_QUERY_STAGE) return node;
+  node = physical_map_children(arena, node, broadcast_small_sides, state);
+  if (node->kind != PHYSICAL_JOIN || node->join.strategy != JOIN_SORT_MERGE ||
+      node->join.left_hint || node->join.right_hint)
+    return node;
+  const Physical *sides[] = {bare_side(node->children.items[0]),
+                             bare_side(node->children.items[1])};
+  double left = broadcast_bytes(query, node, sides, 0),
+         right = broadcast_bytes(query, node, sides, 1);
+  if (left < 0 && right < 0) return node;
+  Physical join = *node;
+  join.children = physical_list(arena, sides, 2);
+  join.join.strategy = JOIN_BROADCAST_HASH;
+  join.join.build_left = right < 0 || (left >= 0 && left < right);
+  return physical_new(arena, join);
+}
+
+static int count_shuffles(const Physical *node) {
+  if (node->kind == PHYSICAL_QUERY_STAGE) return 0;
+  int count = node->kind == PHYSICAL_EXCHANGE;
+  LIST_EACH(child, node->children) count += count_shuffles(child);
+  return count;
+}
+
+// Spark keeps a revised plan only if it needs no more shuffles than the one it has.
+static const Physical *try_revision(Query *query, const Physical *plan, PhysicalRule *rule) {
+  const Physical *revised = rule(plan, query);
+  if (revised == plan) return plan;
+  revised = physical_ensure_requirements(&query->context, revised);
+  return count_shuffles(revised) <= count_shuffles(plan) ? revised : plan;
+}
+
+const Physical *adaptive_replan(Query *query, const Physical *plan) {
+  return try_revision(query, try_revision(query, plan, propagate_empty), broadcast_small_sides);
+}

@@ -1,0 +1,33 @@
+// Temporary views, and what creating, dropping and caching them does to the caches.
+// A global view's name starts with "global_temp.".
+#pragma once
+
+#include "session/session.h"
+
+struct View {
+  View *next;  // in order of name
+  Arena *arena;
+  const char *name;
+  const Plan *plan;  // analyzed for a frame; for SQL text, unresolved and analyzed at each use
+  bool from_text;
+};
+
+// Looks names up for as long as the command runs.
+Catalog views_catalog(Command *command);
+const char *view_full_name(Arena *arena, const char *name, bool global);
+// Without "global_temp.".
+const char *view_bare_name(const View *view);
+View *views_find(const Session *session, const char *name);
+// What spark.table(name) is, analyzed.
+MUST_USE bool view_plan(Command *command, const char *name, const Plan **out, Error *error);
+
+// `plan` is in the command's arena.
+MUST_USE bool view_create(Command *command, const char *name, const Plan *plan, bool from_text,
+                          bool replace, Error *error);
+// Leaves the caches alone.
+void view_forget(Session *session, View *view);
+void views_clear(Session *session);
+
+MUST_USE bool view_cache(Command *command, const char *name, StorageLevel level, Error *error);
+MUST_USE bool view_uncache(Command *command, const char *name, const char *cause, Error *error);
+MUST_USE bool view_refresh(Command *command, const char *name, Error *error);
