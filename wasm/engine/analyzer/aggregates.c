@@ -8,9 +8,10 @@ static bool check_aggregate_call(Analyzer *analyzer, const Expr *call) {
         "It is not allowed to use a window function inside an aggregate function. "
         "Please use the inner window function in a sub-query.");
   }
-  if (find_part_in(call->args, is_aggregate)) {
+  const Expr *inner = find_part_in(call->args, is_aggregate);
+  if (inner) {
     return fail_check(
-        analyzer, AT(call), ERR_NESTED_AGGREGATE,
+        analyzer, AT(inner), ERR_NESTED_AGGREGATE,
         "It is not allowed to use an aggregate function in the argument of another "
         "aggregate function. Please use the inner aggregate function in a sub-query.");
   }
@@ -25,11 +26,12 @@ static bool check_aggregate_call(Analyzer *analyzer, const Expr *call) {
   return true;
 }
 
-static bool check_grouped(Analyzer *analyzer, const Expr *expr, ExprList keys) {
+static bool check_grouped(Analyzer *analyzer, const Expr *expr, const Plan *node) {
+  ExprList keys = node->keys;
   if (is_aggregate(expr)) return check_aggregate_call(analyzer, expr);
   if (exprs_find(keys, expr) >= 0) return true;
   if (expr->kind == EXPR_COLUMN && !keys.count) {
-    return fail_check(analyzer, NOWHERE, ERR_MISSING_GROUP_BY,
+    return fail_check(analyzer, AT(node), ERR_MISSING_GROUP_BY,
                       "The query does not include a GROUP BY clause. Add GROUP BY or turn it into "
                       "the window functions using OVER clauses.");
   }
@@ -40,7 +42,7 @@ static bool check_grouped(Analyzer *analyzer, const Expr *expr, ExprList keys) {
         "participating in the GROUP BY clause.\nAdd it to the GROUP BY, or aggregate it.",
         expr->name);
   }
-  LIST_EACH(arg, expr->args) TRY(check_grouped(analyzer, arg, keys));
+  LIST_EACH(arg, expr->args) TRY(check_grouped(analyzer, arg, node));
   return true;
 }
 
@@ -49,7 +51,7 @@ const Plan *finish_aggregate(Analyzer *analyzer, Plan node) {
     if (find_part(key, is_aggregate)) {
       return fail_check(analyzer, AT(key), ERR_GROUP_BY_AGGREGATE,
                         "Aggregate functions are not allowed in GROUP BY, but found %s.",
-                        pretty(analyzer, key));
+                        as_sql(analyzer, key));
     }
     if (find_part(key, is_window) || find_part(key, is_generator)) {
       return fail_check(analyzer, NOWHERE, ERR_EXPR_FOR_OPERATOR,
@@ -62,7 +64,7 @@ const Plan *finish_aggregate(Analyzer *analyzer, Plan node) {
   const Plan *plan = finish_node(analyzer, node);
   if (!plan) return NULL;
   LIST_EACH(item, node.exprs) {
-    if (!check_grouped(analyzer, item, node.keys)) return NULL;
+    if (!check_grouped(analyzer, item, plan)) return NULL;
   }
   return plan;
 }
@@ -131,7 +133,7 @@ static const Expr *key_at_position(Analyzer *analyzer, const Expr *ordinal, Expr
   return fail_resolving(analyzer, AT(ordinal), ERR_GROUP_BY_POS_AGGREGATE,
                         "GROUP BY %lld refers to an expression %s that contains an aggregate "
                         "function. Aggregate functions are not allowed in GROUP BY.",
-                        position, pretty(analyzer, item));
+                        position, as_sql(analyzer, item));
 }
 
 bool uses_bare_column(const Expr *expr) {

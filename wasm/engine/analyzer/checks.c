@@ -68,12 +68,12 @@ static bool check_columns(Analyzer *analyzer, ExprList exprs, ExprList input) {
 static bool check_placement(Analyzer *analyzer, const Plan *node, ExprList exprs) {
   const Expr *part = find_part_in(exprs, is_window_function);
   if (part) {
-    return fail_check(analyzer, AT(part), ERR_WINDOW_WITHOUT_OVER,
+    return fail_check(analyzer, AT(node), ERR_WINDOW_WITHOUT_OVER,
                       "Window function \"%s\" requires an OVER clause.", pretty(analyzer, part));
   }
-  if (find_part_in(exprs, is_grouping_call)) {
+  if ((part = find_part_in(exprs, is_grouping_call))) {
     return fail_resolving(
-        analyzer, NOWHERE, ERR_GROUPING_WITHOUT_SETS,
+        analyzer, AT(part), ERR_GROUPING_WITHOUT_SETS,
         "grouping()/grouping_id() can only be used with GroupingSets/Cube/Rollup.");
   }
   if (node->kind == PLAN_WINDOW) return true;
@@ -99,7 +99,7 @@ static bool check_placement(Analyzer *analyzer, const Plan *node, ExprList exprs
   return fail_check(analyzer, AT(node), ERR_INVALID_WHERE,
                     "The WHERE condition \"%s\" contains invalid expressions: %s.\nFilter on an "
                     "aggregate with HAVING, or after agg().",
-                    pretty(analyzer, node->condition), pretty(analyzer, part));
+                    pretty(analyzer, node->condition), as_sql(analyzer, part));
 }
 
 static bool passes_hidden_columns(const Plan *node) {

@@ -194,8 +194,11 @@ static bool check_condition(Analyzer *analyzer, Plan *node) {
                           "It is not allowed to use window functions inside %s clause.",
                           node->kind == PLAN_HAVING ? "HAVING" : "WHERE");
   }
+  bool is_having = node->kind == PLAN_HAVING;
   node->kind = PLAN_FILTER;
   if (condition->type->id == TYPE_BOOLEAN) return true;
+  if (is_having)
+    return (node->condition = cast_checked(analyzer, condition, type_of(TYPE_BOOLEAN)));
   const char *text = pretty(analyzer, condition);
   return fail_check(analyzer, AT(node), ERR_FILTER_NOT_BOOLEAN,
                     "Cannot resolve \"%s\" due to data type mismatch: Filter expression \"%s\" of "

@@ -1,4 +1,5 @@
 // Resolving expressions: binding calls, casts and lambdas, and naming the items of a select list.
+#include <ctype.h>
 #include <strings.h>
 
 #include "aggregates/aggregates.h"
@@ -21,6 +22,12 @@ const Expr *call_aggregate(Analyzer *analyzer, const char *name, ExprList args) 
   const Function *function = aggregate_find(name);
   if (!function) return fail_unsupported(analyzer, name);
   return bind_call(analyzer, function, expr_named_call(analyzer->arena, name, args));
+}
+
+const Expr *cast_checked(Analyzer *analyzer, const Expr *expr, const Type *type) {
+  Expr model = {EXPR_CAST, type, .args = EXPRS(analyzer->arena, expr)};
+  const Expr *cast = expr_new(analyzer->arena, model);
+  return cast_bind(analyzer->context, cast, &cast, analyzer->error) ? cast : NULL;
 }
 
 const Expr *fold_to_literal(Analyzer *analyzer, const Expr *expr, const Type *type) {
@@ -101,6 +108,12 @@ static bool counts_rows(const Expr *call, ExprList args) {
 static bool resolve_args(Scope *scope, const Function *function, const Expr *call, ExprList *args) {
   if (function && counts_rows(call, *args)) {
     *args = EXPRS(scope->analyzer->arena, expr_int(scope->analyzer->arena, 1));
+  }
+  bool is_operator = function && !isalpha((unsigned char)call->name[0]);
+  LIST_EACH(arg, *args) {
+    if (!is_operator || arg->kind != EXPR_STAR) continue;
+    return fail_resolving(scope->analyzer, NOWHERE, ERR_STAR_MISPLACED,
+                          "Invalid usage of '*' in expression `%s`.", call->name);
   }
   TRY(expand_stars(scope, args));
   bool names_fields = function && name_equal(call->name, "struct");
@@ -238,8 +251,8 @@ const Expr *resolve_expr(const Expr *expr, void *state) {
     case EXPR_SUBQUERY: return resolve_subquery(scope, expr);
     case EXPR_ORDINAL: return expr_int(analyzer->arena, (int32_t)expr->value.i);
     case EXPR_STAR:
-      return fail_resolving(analyzer, AT(expr), ERR_STAR_MISPLACED,
-                            "Invalid usage of '*' in this expression.");
+      return fail_resolving(analyzer, NOWHERE, ERR_STAR_MISPLACED,
+                            "Invalid usage of '*' in expression `alias`.");
     case EXPR_LAMBDA:
       return fail_check(analyzer, AT(expr), ERR_LAMBDA_MISPLACED,
                         "Invalid lambda function call. A lambda function should only be used in a "

@@ -64,6 +64,10 @@ const char *pretty(Analyzer *analyzer, const Expr *expr) {
   return expr_text(analyzer->arena, expr, PRINT_NAME);
 }
 
+const char *as_sql(Analyzer *analyzer, const Expr *expr) {
+  return expr_text(analyzer->arena, expr, PRINT_SQL);
+}
+
 const char *joined_names(Analyzer *analyzer, NameList names) {
   Buffer text = {0};
   LIST_EACH(name, names) buffer_printf(&text, "%s%s", name_index ? ", " : "", name);

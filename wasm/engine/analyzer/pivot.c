@@ -1,7 +1,6 @@
 // Pivot, which Spark rewrites as aggregates, and unpivot, which it rewrites as an Expand.
 #include "analyzer/resolver.h"
 #include "functions/functions.h"
-#include "plan/expr_print.h"
 
 typedef struct {
   Analyzer *analyzer;
@@ -42,7 +41,7 @@ static const Plan *pivot_in_two_steps(const Pivot *pivot) {
   ExprList partial = {0}, gathered = {0};
   LIST_EACH(aggregate, pivot->aggregates) {
     const Expr *unnamed = aggregate->generated_name ? expr_unalias(aggregate) : aggregate;
-    const char *name = expr_text(arena, unnamed, PRINT_SQL);
+    const char *name = as_sql(analyzer, unnamed);
     const Expr *result = expr_alias(context, expr_unalias(aggregate), name);
     ExprList args = EXPRS(arena, expr_to_column(arena, column), expr_to_column(arena, result));
     const Expr *array =
@@ -117,8 +116,7 @@ static bool add_pivot_value(Pivot *pivot, const Expr *written) {
   }
   const Expr *text = fold_to_literal(analyzer, value, type_of(TYPE_STRING));
   TRY(text);
-  Expr cast = {.kind = EXPR_CAST, .type = pivot->column->type, .args = EXPRS(arena, value)};
-  TRY(cast_bind(analyzer->context, expr_new(arena, cast), &value, analyzer->error));
+  TRY(value = cast_checked(analyzer, value, pivot->column->type));
   TRY(value = fold_to_literal(analyzer, value, value->type));
   const char *label =
       text->value.null ? "null" : arena_substring(arena, text->value.s.bytes, text->value.s.length);

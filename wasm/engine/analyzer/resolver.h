@@ -50,6 +50,7 @@ void *fail_passed_on(Analyzer *analyzer, Origin origin);
 void *fail_no_column(Analyzer *analyzer, Origin origin, NameList name, ExprList input, bool ranked);
 const char *quoted_name(Analyzer *analyzer, NameList parts);  // `a`.`b`
 const char *pretty(Analyzer *analyzer, const Expr *expr);
+const char *as_sql(Analyzer *analyzer, const Expr *expr);
 const char *pretty_list(Analyzer *analyzer, ExprList exprs);   // "a", "b"
 const char *joined_names(Analyzer *analyzer, NameList names);  // a, b
 NameList sorted_names(Analyzer *analyzer, NameList names);
@@ -73,6 +74,7 @@ const Expr *resolve_expr(const Expr *expr, void *scope);
 const Expr *resolve_item(const Expr *expr, void *scope);
 const Expr *call_function(Analyzer *analyzer, const char *name, ExprList args);
 const Expr *call_aggregate(Analyzer *analyzer, const char *name, ExprList args);
+const Expr *cast_checked(Analyzer *analyzer, const Expr *expr, const Type *type);
 // The value of a foldable expression as a literal of the given type.
 const Expr *fold_to_literal(Analyzer *analyzer, const Expr *expr, const Type *type);
 const Expr *renamed(Analyzer *analyzer, const Expr *named, const Expr *child);

@@ -57,6 +57,8 @@ const Plan *resolve_project(Analyzer *analyzer, const Plan *plan) {
   const Plan *child = expose_hidden(analyzer, plan->children.items[0], items);
   if (find_part_in(items, is_aggregate)) {
     Plan global = {.kind = PLAN_AGGREGATE,
+                   .line = plan->line,
+                   .position = plan->position,
                    .exprs = inline_aliases(analyzer, items),
                    .children = PLANS(analyzer->arena, child)};
     return build_aggregate(analyzer, global, NULL);

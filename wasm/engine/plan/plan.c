@@ -64,7 +64,8 @@ static ExprList intersect_output(Arena *arena, const Plan *plan) {
 
 static ExprList qualified_output(Arena *arena, const Plan *plan) {
   NameList qualifier = {0};
-  for (const char *part = plan->name; part;) {
+  bool named = strcmp(plan->name, PLAN_UNNAMED_SUBQUERY) != 0;
+  for (const char *part = named ? plan->name : NULL; part;) {
     const char *dot = strchr(part, '.');
     LIST_PUSH(arena, qualifier, dot ? arena_substring(arena, part, (size_t)(dot - part)) : part);
     part = dot ? dot + 1 : NULL;

@@ -12,6 +12,9 @@ typedef LIST(const Plan *) PlanList;
 // Every phase recurses over plans, and keeps something for each partition.
 enum { PLAN_MAX_DEPTH = 1000, PLAN_MAX_PARTITIONS = 100000 };
 
+// The name of the PLAN_ALIAS around a subquery that has none. It does not qualify the columns.
+#define PLAN_UNNAMED_SUBQUERY "__auto_generated_subquery_name"
+
 typedef enum {
   // Leaves state their `output`.
   PLAN_CSV,      // `csv`

@@ -100,8 +100,7 @@ static bool parse_bound(Parser *parser, const char *unbounded, FrameBound *bound
   if (bound->kind == BOUND_UNBOUNDED) return expect(parser, unbounded);
   TRY(bound->offset = parse_value(parser));
   if (!take(parser, "PRECEDING")) return expect(parser, "FOLLOWING");
-  return (bound->offset =
-              make_call(parser, start, "negative", EXPRS(parser->arena, bound->offset)));
+  return (bound->offset = make_call(parser, start, "unary-", EXPRS(parser->arena, bound->offset)));
 }
 
 static bool parse_frame(Parser *parser, Expr *window) {

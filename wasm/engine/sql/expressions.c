@@ -58,7 +58,7 @@ static const Expr *parse_unary(Parser *parser) {
   parser->token++;
   const Expr *operand = parse_unary(parser);
   parser->depth--;
-  const char *name = token_is(start, "-") ? "negative" : token_is(start, "+") ? "positive" : "~";
+  const char *name = token_is(start, "-") ? "unary-" : token_is(start, "+") ? "positive" : "~";
   return make_call(parser, start, name, EXPRS(parser->arena, operand));
 }
 

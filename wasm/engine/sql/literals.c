@@ -149,8 +149,11 @@ bool parse_literal(Parser *parser, const Expr **out) {
   } else if (token_is(start, "TIME")) {
     return fail_lacking(parser, "the type TIME");
   } else {
-    return fail_at(parser, start, ERR_LITERAL_TYPE,
-                   "Literals of the type \"%s\" are not supported.", start->text.bytes);
+    return fail_at(
+        parser, start, ERR_LITERAL_TYPE,
+        "Literals of the type \"%s\" are not supported. Supported types are \"DATE\", "
+        "\"TIMESTAMP_NTZ\", \"TIMESTAMP_LTZ\", \"TIMESTAMP\", \"INTERVAL\", \"X\", \"TIME\".",
+        upper_text(parser, start));
   }
   return literal && (*out = make_expr(parser, start, *literal));
 }

@@ -45,6 +45,7 @@ bool token_is(const Token *token, const char *word);
 // `words` are separated by spaces.
 bool token_is_any(const Token *token, const char *words);
 bool token_is_name(const Token *token);
+const char *upper_text(Parser *parser, const Token *token);
 bool at(const Parser *parser, const char *pattern);
 bool take(Parser *parser, const char *pattern);
 MUST_USE bool expect(Parser *parser, const char *pattern);

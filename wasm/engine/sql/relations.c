@@ -7,12 +7,12 @@ bool at_bare_alias(const Parser *parser) {
   if (!token_is_name(parser->token)) return false;
   if (token_is_any(parser->token, "GROUP ORDER SORT CLUSTER DISTRIBUTE"))
     return !token_is(next, "BY");
+  if (token_is_any(parser->token, "WHERE HAVING FROM")) return next == parser->end;
   if (token_is_any(parser->token, "LIMIT OFFSET WINDOW FOR")) {
     return next == parser->end || token_is_any(next, ", ) FROM");
   }
   if (token_is_any(parser->token, "PIVOT UNPIVOT")) return !token_is_any(next, "( INCLUDE EXCLUDE");
-  return !token_is_any(parser->token,
-                       "FROM WHERE HAVING UNION EXCEPT INTERSECT MINUS SELECT LATERAL");
+  return !token_is_any(parser->token, "UNION EXCEPT INTERSECT MINUS SELECT LATERAL");
 }
 
 static bool at_join(const Parser *parser) {
@@ -99,7 +99,7 @@ static const Plan *parse_table(Parser *parser) {
     parser->depth--;
     if (!inner || !expect(parser, ")")) return NULL;
     return parse_aliased(parser, start, parse_sample(parser, inner),
-                         is_query ? "__auto_generated_subquery_name" : NULL);
+                         is_query ? PLAN_UNNAMED_SUBQUERY : NULL);
   }
   Plan table = {PLAN_TABLE, .line = start->line, .position = start->position};
   if (token_is_name(start) && token_is(start + 1, "(")) {

@@ -140,8 +140,7 @@ static const Expr *parse_select_item(Parser *parser) {
   return parse_item(parser);
 }
 
-static const Plan *parse_where(Parser *parser, const Plan *source) {
-  const Token *start = parser->token;
+static const Plan *parse_where(Parser *parser, const Token *start, const Plan *source) {
   if (!source || !take(parser, "WHERE")) return source;
   Plan filter = {PLAN_FILTER, .condition = parse_expr(parser)};
   return filter.condition ? make_plan(parser, start, filter, source) : NULL;
@@ -167,15 +166,15 @@ const Plan *parse_select(Parser *parser) {
     source = take(parser, "FROM") ? parse_from(parser)
                                   : plan_new(parser->arena, (Plan){.kind = PLAN_ONE_ROW});
   }
-  if (!(source = parse_where(parser, source))) return NULL;
+  if (!(source = parse_where(parser, start, source))) return NULL;
   if (take(parser, "GROUP BY") && !parse_group_by(parser, &select)) return NULL;
-  const Token *having_start = parser->token;
+
   if (take(parser, "HAVING") && !(having.condition = parse_expr(parser))) return NULL;
   if (take(parser, "WINDOW") && !parse_window_clause(parser, &select.exprs)) return NULL;
 
   if (select.grouping.sets.count || having.condition) select.kind = PLAN_AGGREGATE;
   const Plan *plan = make_plan(parser, start, select, source);
-  if (having.condition) plan = make_plan(parser, having_start, having, plan);
+  if (having.condition) plan = make_plan(parser, start, having, plan);
   if (distinct) plan = make_plan(parser, start, (Plan){.kind = PLAN_DISTINCT}, plan);
   return plan ? apply_hints(parser, hints, plan) : NULL;
 }

@@ -1,4 +1,5 @@
 // Stepping through the tokens, reading names, and reporting where parsing failed.
+#include <ctype.h>
 #include <strings.h>
 
 #include "sql/parser.h"
@@ -25,6 +26,12 @@ bool token_is_any(const Token *token, const char *words) {
 
 bool token_is_name(const Token *token) {
   return token->kind == TOKEN_WORD || token->kind == TOKEN_QUOTED;
+}
+
+const char *upper_text(Parser *parser, const Token *token) {
+  char *text = arena_string(parser->arena, token->text.bytes);
+  for (char *c = text; *c; c++) *c = (char)toupper((unsigned char)*c);
+  return text;
 }
 
 // Moves `token` past as much of the pattern as matches, and says whether that was all of it.
@@ -56,7 +63,8 @@ bool expect_end(Parser *parser) {
   if (at(parser, "|>")) return fail_lacking(parser, "pipe syntax");
   const Token *after = parser->token + 1;
   while (token_is(after, ";")) after++;
-  if (after != parser->end) return fail_syntax(parser);
+  bool second_statement = token_is(parser->token - 1, ";");
+  if (after != parser->end && !second_statement) return fail_syntax(parser);
   Str extra = parser->token->source;
   return fail_at(parser, parser->token, ERR_SYNTAX,
                  "Syntax error at or near '" STR_FORMAT "': extra input '" STR_FORMAT "'.",
@@ -116,7 +124,8 @@ static void show_place(Parser *parser, const Token *token) {
   memmove(error->message + 1, error->message, sizeof error->message - 2);
   error->message[0] = '\n';
   error->message[sizeof error->message - 1] = 0;
-  error_append(error, " (line %d, pos %d)\n", token->line, token->position);
+  bool is_syntax = error_is(error, ERR_SYNTAX) || error_is(error, ERR_IDENTIFIER);
+  if (is_syntax) error_append(error, " (line %d, pos %d)\n", token->line, token->position);
   const char *line_end = token->source.bytes + strcspn(token->source.bytes, "\n");
   if (line_end - parser->text > QUOTED_LINE_BYTES) return;
   error_append(error, "\n== SQL ==\n%.*s\n", (int)(line_end - parser->text), parser->text);
@@ -134,7 +143,10 @@ void *fail_at(Parser *parser, const Token *token, Condition condition, const cha
   if (strcmp(condition.exception, "ParseException") == 0) {
     show_place(parser, token);
   } else if (strcmp(condition.exception, "AnalysisException") == 0) {
-    error_append(parser->error, "; line %d pos %d;", token->line, token->position);
+    error_append(
+        parser->error,
+        error_is(parser->error, ERR_TRAILING_COMMA) ? "; line %d pos %d;" : "\n(line %d, pos %d)",
+        token->line, token->position);
   }
   return NULL;
 }

@@ -1,5 +1,4 @@
 // Data types, and schemas written as lists of columns.
-#include <ctype.h>
 
 #include "convert/number_text.h"
 #include "sql/parser.h"
@@ -127,8 +126,7 @@ static const Type *parse_simple_type(Parser *parser, const Token *name) {
   if (is_text && sizes.count == 1) return type_of(TYPE_STRING);
 
   Buffer *text = buffer_new(parser->arena);
-  for (const char *c = name->text.bytes; *c; c++)
-    buffer_char(text, (char)toupper((unsigned char)*c));
+  buffer_text(text, upper_text(parser, name));
   LIST_EACH(size, sizes) buffer_printf(text, "%c%d", size_index ? ',' : '(', size);
   if (sizes.count) buffer_char(text, ')');
   const char *written = buffer_string(text);
