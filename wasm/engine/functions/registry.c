@@ -6,9 +6,10 @@
 #include "functions/words.h"
 #include "plan/expr_print.h"
 
-#define TABLES(X)         \
-  X(comparison_functions) \
-  X(conditional_functions) X(arithmetic_functions) X(interval_functions) X(cast_functions)
+#define TABLES(X)                                                                              \
+  X(date_functions)                                                                            \
+  X(date_part_functions) X(date_text_functions) X(date_make_functions) X(comparison_functions) \
+      X(conditional_functions) X(arithmetic_functions) X(interval_functions) X(cast_functions)
 
 #define X(table) extern const FunctionTable table;
 TABLES(X)
@@ -93,7 +94,8 @@ void scalar_print(Buffer *out, const Expr *call, PrintStyle style) {
 
 const Expr *call_build(const Context *context, const char *name, unsigned flags, ExprList args,
                        Error *error) {
-  LIST_EACH(arg, args) if (!arg) return NULL;
+  LIST_EACH(arg, args)
+    if (!arg) return NULL;
   const Function *function = function_find(name);
   if (!function) {
     error_unsupported(error, "the function %s", name);
