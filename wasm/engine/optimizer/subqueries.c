@@ -63,7 +63,7 @@ static bool join_test(Rewrite *rewrite, const Expr *test, bool negated, Plan joi
   Decorrelated inner;
   TRY(plan && compare_values(rewrite, test, plan->output, negated, &parts));
   TRY(decorrelate(context, plan, rewrite->input, &inner, rewrite->error));
-  join.resolved = true;
+  join.resolved = join.join.from_subquery = true;
   join.condition =
       function_conjunction(context, exprs_concat(context->arena, parts, inner.conditions));
   join.children = PLANS(context->arena, rewrite->input, inner.plan);
@@ -123,6 +123,7 @@ static const Expr *replace_subqueries(const Expr *expr, void *state) {
   const Expr *subquery = negated ? expr->args.items[0] : expr;
   if (subquery->kind != EXPR_SUBQUERY)
     return expr_map_args(arena, expr, replace_subqueries, rewrite);
+  if (!expr_uses_only(subquery, rewrite->input->output)) return expr;
   int id = negated ? -subquery->id : subquery->id;
   LIST_EACH(known, rewrite->ids) {
     if (known == id) return rewrite->replacements.items[known_index];
@@ -168,6 +169,21 @@ static bool is_grouped(const Expr *expr, ExprList keys) {
   return expr->kind != EXPR_COLUMN;
 }
 
+// Each subquery of the condition is joined to the side whose columns it uses.
+static const Plan *rewrite_outer_join(Rewrite *rewrite, const Plan *plan) {
+  Arena *arena = rewrite->context->arena;
+  Plan join = *plan;
+  join.children = (PlanList){0};
+  LIST_EACH(side, plan->children) {
+    rewrite->input = side;
+    if (!(join.condition = replace_subqueries(join.condition, rewrite))) return NULL;
+    LIST_PUSH(arena, join.children, rewrite->input);
+  }
+  if (!needs_rewriting(join.condition)) return plan_new(arena, join);
+  error_unsupported(rewrite->error, "a subquery that uses both sides of an outer join");
+  return NULL;
+}
+
 static const Plan *rewrite_operator(Rewrite *rewrite, const Plan *plan) {
   Arena *arena = rewrite->context->arena;
   rewrite->input = plan->children.items[0];
@@ -178,10 +194,7 @@ static const Plan *rewrite_operator(Rewrite *rewrite, const Plan *plan) {
     rewrite->input = plan_new(arena, join);
     return rewrite_filter(rewrite, plan->condition);
   }
-  if (plan->kind == PLAN_JOIN) {
-    error_unsupported(rewrite->error, "this subquery in the condition of an outer join");
-    return NULL;
-  }
+  if (plan->kind == PLAN_JOIN) return rewrite_outer_join(rewrite, plan);
   if (!(plan = plan_map_exprs(arena, plan, replace_subqueries, rewrite))) return NULL;
   LIST_EACH(item, plan->exprs) {
     if (plan->kind != PLAN_AGGREGATE || is_grouped(item, plan->keys)) continue;

@@ -142,7 +142,8 @@ struct Plan {
     } grouping;
     struct {
       JoinType type;
-      bool natural;  // before analysis, like the USING columns in `names`
+      bool natural;        // before analysis, like the USING columns in `names`
+      bool from_subquery;  // made from IN or EXISTS, which Spark does after it infers filters
       JoinHint left_hint, right_hint;
       const Expr *exists;  // the column that an existence join adds
     } join;
