@@ -1,6 +1,7 @@
 // The steps that choose, order and distribute rows.
 #include "convert/number_text.h"
 #include "dataframe/step.h"
+#include "functions/signature.h"
 
 static bool filter(Step *step) {
   const Expr *condition;
@@ -67,16 +68,11 @@ static bool sample(Step *step) {
                      spec.with_replacement ? "nonnegative with" : "on interval [0, 1] without");
 }
 
-static bool is_orderable(const Type *type) {
-  for (int i = 0; i < type->field_count; i++) TRY(is_orderable(type->fields[i].type));
-  return type->id != TYPE_MAP;
-}
-
 // One part of a randomSplit. Sorting each partition makes the parts see rows in the same order.
 static bool split(Step *step) {
   ExprList keys = {0};
   LIST_EACH(column, step->input->output) {
-    if (is_orderable(column->type)) LIST_PUSH(step->arena, keys, column);
+    if (type_is_orderable(column->type)) LIST_PUSH(step->arena, keys, column);
   }
   if (keys.count == 0) return error_unsupported(step->error, "randomSplit with only map columns");
   step_finish(step, (Plan){PLAN_SORT, .order = as_sort_keys(step->arena, keys)});

@@ -4,6 +4,7 @@
 #include "column/type_json.h"
 #include "column/wire.h"
 #include "dataframe/show.h"
+#include "plan/fingerprint.h"
 
 static bool find_frame(void *command, int handle, const Plan **out, Error *error) {
   Frame *frame;
@@ -41,6 +42,15 @@ static bool parse_type(Command *command, Error *error) {
   const Type *type;
   TRY(dataframe_type(command->context.arena, json_get(command->request, "type"), &type, error));
   cJSON_AddItemToObject(command->reply, "type", type_to_json(type));
+  return true;
+}
+
+static bool same_result(Command *command, Error *error) {
+  const Plan *plan, *other;
+  TRY(subject_plan(command, &plan, error));
+  TRY(find_frame(command, json_int(command->request, "other", -1), &other, error));
+  bool same = fingerprint_equal(fingerprint_plan(plan), fingerprint_plan(other));
+  json_set_bool(command->reply, "same", same);
   return true;
 }
 
@@ -166,6 +176,7 @@ const CommandEntry frame_commands[] = {
     {"frame", make_frame},
     {"resolve", resolve},
     {"parse_type", parse_type},
+    {"same_result", same_result},
     {"explain", explain_frame},
     {"collect", collect},
     {"take", take},
