@@ -6,7 +6,8 @@
 enum { MAX_VALUE_BYTES = 256 << 20 };
 
 static bool is_strict(const Call *call) {
-  return !call->expr->function || call->expr->function->traits & TRAIT_NULL_INTOLERANT;
+  const Function *function = call->expr->function;
+  return !function || function->traits & TRAIT_NULL_INTOLERANT || scalar_of(function)->skips_nulls;
 }
 
 // Borrows an operand's nulls when no other has any.

@@ -4,11 +4,13 @@
 
 #include "convert/decimal.h"
 #include "functions/coercion.h"
+#include "functions/collection.h"
 #include "functions/functions.h"
 #include "functions/hash.h"
 #include "functions/scalar.h"
 #include "functions/signature.h"
 #include "functions/text.h"
+#include "functions/value_set.h"
 #include "plan/expr_print.h"
 
 typedef enum { EQUAL, LESS, AT_MOST } Relation;
@@ -163,46 +165,21 @@ static bool in_list(Call *call, const Vector *args, int rows, Vector *out) {
   return true;
 }
 
-// The literals of an inset, by their hash.
-typedef struct {
-  const Value **slots;
-  uint32_t mask;
-  bool has_null;
-} LiteralSet;
-
-static const Value **set_slot(const LiteralSet *set, const Type *type, Value value, int32_t hash) {
-  uint32_t at = (uint32_t)hash & set->mask;
-  while (set->slots[at] && value_compare(type, *set->slots[at], value) != 0)
-    at = (at + 1) & set->mask;
-  return &set->slots[at];
-}
-
-static LiteralSet *set_of_literals(Arena *arena, ExprList literals) {
-  LiteralSet *set = NEW(arena, LiteralSet);
-  set->mask = UINT32_MAX >> __builtin_clz((uint32_t)literals.count * 4 + 1);
-  set->slots = NEW_ARRAY(arena, const Value *, set->mask + 1);
-  LIST_EACH(literal, literals) {
-    const Value *value = &literal->value;
-    set->has_null |= value->null;
-    if (!value->null)
-      *set_slot(set, literal->type, *value, hash_value(literal->type, *value, HASH_SEED)) = value;
-  }
-  return set;
-}
-
 static bool in_set(Call *call, const Vector *args, int rows, Vector *out) {
-  if (!call->state)
-    call->state =
-        set_of_literals(call->lasting, exprs_range(call->expr->args, 1, call->expr->args.count));
-  const LiteralSet *set = call->state;
+  ValueSet *set = call->state;
+  if (!set) {
+    ExprList literals = exprs_range(call->expr->args, 1, call->expr->args.count);
+    set = call->state = NEW(call->lasting, ValueSet);
+    TRY(value_set_init(set, call->lasting, args[0].type, (uint32_t)literals.count, call->error));
+    LIST_EACH(literal, literals) value_set_add(set, &literal->value);
+  }
   int32_t *hashes = RAW_ARRAY(call->arena, int32_t, rows);
   hash_rows(args, 1, rows, hashes);
   int8_t *found = out->data;
   out->nulls = args[0].nulls;
-  uint8_t *nulls = set->has_null ? call_writable_nulls(call, out, rows) : NULL;
+  uint8_t *nulls = value_set_find(set, VALUE_NULL) ? call_writable_nulls(call, out, rows) : NULL;
   for (int row = 0; row < rows; row++) {
-    found[row] = set->slots[(uint32_t)hashes[row] & set->mask] &&
-                 *set_slot(set, args[0].type, vector_get(args, row), hashes[row]);
+    found[row] = value_set_may_hold(set, hashes[row]) && *value_set_slot(set, vector_get(args, row), hashes[row]);
     if (nulls) nulls[row] |= !found[row];
   }
   return true;
@@ -238,12 +215,7 @@ static bool bind_extreme(const Context *context, Expr *call, Error *error) {
 }
 
 static bool extreme(Call *call, const Value *args, Value *out) {
-  int direction = call->expr->function->name[0] == 'g' ? 1 : -1;
-  *out = VALUE_NULL;
-  for (int i = 0; i < call->count; i++) {
-    if (args[i].null) continue;
-    if (out->null || value_compare(call->expr->type, args[i], *out) * direction > 0) *out = args[i];
-  }
+  *out = extreme_of(call->expr->type, (Items){args, (uint32_t)call->count}, expr_is_call(call->expr, "greatest"));
   return true;
 }
 

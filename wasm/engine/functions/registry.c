@@ -82,11 +82,23 @@ bool scalar_bind(const Context *context, const Function *self, const Expr *call,
   return true;
 }
 
+static void print_with_option(Buffer *out, const Expr *call, int index) {
+  bool given = index < call->args.count;
+  buffer_printf(out, "%s(", call->name);
+  expr_print_list(out, exprs_range(call->args, 0, index), ", ", PRINT_PLAN);
+  buffer_text(out, given ? ", Some(" : ", None)");
+  if (!given) return;
+  expr_print(out, call->args.items[index], PRINT_PLAN);
+  buffer_text(out, "))");
+}
+
 void scalar_print(Buffer *out, const Expr *call, PrintStyle style) {
   const Scalar *scalar = scalar_of(call->function);
   const char *pattern = style == PRINT_PLAN ? scalar->plan : scalar->sql;
   if (scalar->print) {
     scalar->print(out, call, style);
+  } else if (scalar->optional_in_plans && style == PRINT_PLAN) {
+    print_with_option(out, call, scalar->optional_in_plans - 1);
   } else {
     expr_print_template(out, pattern ? pattern : "$0($*)", call, style);
   }

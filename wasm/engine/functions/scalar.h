@@ -14,6 +14,8 @@
 // In Expr.flags: how a call treats overflow and bad input. With neither, as with ANSI mode off.
 enum { CALL_ANSI = 1, CALL_TRY = 2 };
 
+enum { MAX_LAMBDA_PARAMETERS = 3 };
+
 // One place where a function is called, while a program runs.
 typedef struct Call Call;
 struct Call {
@@ -51,12 +53,12 @@ typedef struct {
   // Finishes binding after the signature: more checks and casts, the type, `detail`, `name`. It
   // may overwrite the call with any other resolved expression.
   bool (*refine)(const Context *context, Expr *call, Error *error);
-  // The types of the parameters of the lambda that is operand `operand`.
-  bool (*lambda_types)(const Context *context, ExprList args, int operand, Field *types,
-                       Error *error);
+  // Fills in the parameters that the lambda at `operand` must have, and returns how many.
+  int (*lambda_types)(const Context *context, const Expr *call, int operand, Field *types);
   // How a call prints, if not as name(a, b): templates for expr_print_template, in plans and in
   // names and SQL, or else a function.
   const char *plan, *sql;
+  int optional_in_plans;  // the operand, from 1, that plans show as Some(x) or None
   void (*print)(Buffer *out, const Expr *call, PrintStyle style);
 
   // One of these four. `replace` is for a function that Spark rewrites as others when it optimizes:
@@ -66,6 +68,7 @@ typedef struct {
   Form form;
   bool (*replace)(const Context *context, const Expr *call, const Expr **out, Error *error);
   bool reads_literals;  // the body takes the literals after the first operand from call->expr
+  bool skips_nulls;  // runs as if STRICT, though Spark does not know that null gives null
 } Scalar;
 
 typedef struct {
@@ -86,6 +89,8 @@ typedef struct {
 #define STRICT(name, ...) SCALAR(name, TRAIT_NULL_INTOLERANT, __VA_ARGS__)
 // The body sees nulls.
 #define LENIENT(name, ...) SCALAR(name, 0, __VA_ARGS__)
+
+#define GENERATOR(name, ...) DEFINE_FUNCTION(FUNCTION_GENERATOR, name, 0, __VA_ARGS__)
 
 // In a row: prints as (a + b).
 #define INFIX .plan = "($1 $0 $2)", .sql = "($1 $0 $2)"

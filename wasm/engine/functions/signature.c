@@ -215,6 +215,7 @@ static bool fit_operand(const Context *context, const Parameter *parameter, Expr
   if ((arg->kind == EXPR_LAMBDA) != (strcmp(parameter->choices[0]->word, "lambda") == 0)) {
     return error_unsupported(error, "this use of a lambda function in %s", call->name);
   }
+  if (arg->kind == EXPR_LAMBDA) return true;
   TRY(fit_type(context, parameter, call, index, error));
   if (!parameter->foldable || expr_is_foldable(arg)) return true;
   return fail_mismatch(context, call, "DATATYPE_MISMATCH.NON_FOLDABLE_INPUT", error,

@@ -1,0 +1,196 @@
+// Functions that measure a string or look inside it, LIKE included.
+#include "base/memory.h"
+#include "functions/conditions.h"
+#include "functions/functions.h"
+#include "functions/scalar.h"
+#include "functions/signature.h"
+#include "functions/text.h"
+#include "plan/expr_print.h"
+
+MAP_BODY(characters, Str, int32_t, text_length(x))
+MAP_BODY(octets, Str, int32_t, x.length)
+MAP_BODY(bits, Str, int32_t, x.length * 8)
+
+static bool length(Call *call, const Vector *args, int rows, Vector *out) {
+  return (args[0].type->id == TYPE_BINARY ? octets : characters)(call, args, rows, out);
+}
+
+#define TEST_BODY(name, holds)                                                    \
+  static bool name(Call *call UNUSED, const Vector *args, int rows, Vector *out) { \
+    const Str *restrict texts = args[0].data, *restrict parts = args[1].data;     \
+    int8_t *restrict results = out->data;                                         \
+    for (int row = 0; row < rows; row++) {                                        \
+      Str text = texts[row], part = parts[row];                                   \
+      results[row] = (holds);                                                     \
+    }                                                                             \
+    return true;                                                                  \
+  }
+
+TEST_BODY(starts_with, text_starts_with(text, part))
+TEST_BODY(ends_with, text_ends_with(text, part))
+TEST_BODY(contains, text_find(text, part, 0) >= 0)
+
+// Counts characters from 1, and gives 0 for no match.
+static int64_t position_of(Str text, Str part, int64_t skipped) {
+  if (part.length == 0) return 1;
+  int64_t at = text_find(text, part, text_offset(text, skipped));
+  return at < 0 ? 0 : text_length(text_range(text, 0, (uint32_t)at)) + 1;
+}
+
+static bool instr(Call *call UNUSED, const Value *args, Value *out) {
+  out->i = position_of(args[0].s, args[1].s, 0);
+  return true;
+}
+
+static bool locate(Call *call UNUSED, const Value *args, Value *out) {
+  if (args[2].null) return true;
+  if (args[0].null || args[1].null) return give_null(out);
+  if (args[2].i > 0) out->i = position_of(args[1].s, args[0].s, args[2].i - 1);
+  return true;
+}
+
+static bool bind_locate(const Context *context UNUSED, Expr *call, Error *error UNUSED) {
+  call->nullable = call->args.items[0]->nullable || call->args.items[1]->nullable;
+  return true;
+}
+
+static bool find_in_set(Call *call UNUSED, const Value *args, Value *out) {
+  Str list = args[1].s;
+  for (uint32_t start = 0, end = 0, index = 1; end <= list.length && !out->i; end++) {
+    if (end < list.length && list.bytes[end] != ',') continue;
+    if (str_equal(text_range(list, start, end), args[0].s)) out->i = index;
+    start = end + 1;
+    index++;
+  }
+  return true;
+}
+
+static bool ascii(Call *call UNUSED, const Value *args, Value *out) {
+  uint32_t at = 0;
+  if (args[0].s.length) out->i = text_next(args[0].s, &at);
+  return true;
+}
+
+static bool levenshtein(Call *call, const Value *args, Value *out) {
+  enum { MAX_CELLS = 1 << 28 };
+  Str a = args[0].s, b = args[1].s;
+  if ((uint64_t)a.length * b.length > MAX_CELLS) {
+    return error_raise(call->error, ERR_LIMIT, "These strings are too long for Larder's levenshtein.");
+  }
+  if (!buffer_reserve(call->text, ((size_t)b.length + 1) * sizeof(uint32_t))) return memory_fail(call->error);
+  uint32_t *costs = (uint32_t *)call->text->data, width = text_length(b);
+  for (uint32_t j = 0; j <= width; j++) costs[j] = j;
+  for (uint32_t a_at = 0; a_at < a.length;) {
+    Str letter = text_next_bytes(a, &a_at);
+    uint32_t diagonal = costs[0]++;
+    for (uint32_t j = 1, b_at = 0; j <= width; j++) {
+      uint32_t changed = diagonal + !text_equal(letter, text_next_bytes(b, &b_at));
+      diagonal = costs[j];
+      costs[j] = MIN(changed, MIN(costs[j], costs[j - 1]) + 1);
+    }
+  }
+  out->i = call->count > 2 && costs[width] > args[2].i ? -1 : (int64_t)costs[width];
+  return true;
+}
+
+static bool check_escapes(Call *call, Str pattern, Str escape) {
+  for (uint32_t at = 0; at < pattern.length;) {
+    if (!str_equal(text_next_bytes(pattern, &at), escape)) continue;
+    if (at == pattern.length) {
+      return error_raise(call->error, ERR_ANALYSIS("INVALID_FORMAT.ESC_AT_THE_END", "42601"),
+                         "The format is invalid: '" STR_FORMAT "'. The escape character is not allowed to end with.", STR_ARGS(pattern));
+    }
+    Str next = text_next_bytes(pattern, &at);
+    if (*next.bytes == '%' || *next.bytes == '_' || str_equal(next, escape)) continue;
+    return error_raise(call->error, ERR_ANALYSIS("INVALID_FORMAT.ESC_IN_THE_MIDDLE", "42601"),
+                       "The format is invalid: '" STR_FORMAT "'. The escape character is not allowed to precede '" STR_FORMAT "'.",
+                       STR_ARGS(pattern), STR_ARGS(next));
+  }
+  return true;
+}
+
+// On a mismatch, the latest % takes one more character.
+static bool like_matches(Str text, Str pattern, Str escape) {
+  uint32_t at = 0, next = 0, retry_at = 0, retry_next = 0;
+  while (next < pattern.length || at < text.length) {
+    if (next < pattern.length) {
+      Str wanted = text_next_bytes(pattern, &next);
+      bool escaped = text_equal(wanted, escape);
+      if (escaped) wanted = text_next_bytes(pattern, &next);
+      if (!escaped && *wanted.bytes == '%') {
+        if (next == pattern.length) return true;
+        retry_next = next;
+        retry_at = at;
+        continue;
+      }
+      if (at == text.length) return false;
+      if (text_equal(text_next_bytes(text, &at), wanted) || (!escaped && *wanted.bytes == '_')) continue;
+    }
+    if (retry_next == 0) return false;
+    text_next_bytes(text, &retry_at);
+    at = retry_at;
+    next = retry_next;
+  }
+  return true;
+}
+
+static bool like(Call *call, const Vector *args, int rows, Vector *out) {
+  static const char BACKSLASH[8] = "\\";
+  Str escape = call->count > 2 ? *(const Str *)args[2].data : (Str){BACKSLASH, 1};
+  const Str *texts = args[0].data, *patterns = args[1].data;
+  for (int row = 0; row < rows; row++) {
+    if (row == 0 || !args[1].constant) TRY(check_escapes(call, patterns[row], escape));
+    ((int8_t *)out->data)[row] = like_matches(texts[row], patterns[row], escape);
+  }
+  return true;
+}
+
+// The usual escape character is left out, so a call has a third operand only for another.
+static bool bind_like(const Context *context, Expr *call, Error *error) {
+  if (call->args.count == 2) return true;
+  Value escape;
+  TRY(call_constant(context, call, 2, &escape, error));
+  if (escape.null || text_length(escape.s) != 1) {
+    return error_raise(error, ERR_ANALYSIS("INVALID_ESCAPE_CHAR", "42604"),
+                       "`EscapeChar` should be a string literal of length one, but got \"%s\".",
+                       expr_text(context->arena, call->args.items[2], PRINT_NAME));
+  }
+  if (*escape.s.bytes == '\\') call->args = exprs_range(call->args, 0, 2);
+  return true;
+}
+
+static void print_like(Buffer *out, const Expr *call, PrintStyle style) {
+  expr_print_template(out, "$1 LIKE $2", call, style);
+  if (call->args.count > 2) expr_print_template(out, " ESCAPE '$3'", call, PRINT_PLAN);
+}
+
+static void print_ilike(Buffer *out, const Expr *call, PrintStyle style) {
+  const char *plan = call->args.count > 2 ? "ilike($*)" : "ilike($*, \\)";
+  expr_print_template(out, style == PRINT_PLAN ? plan : "ilike($1, $2)", call, style);
+}
+
+static bool replace_ilike(const Context *context, const Expr *call, const Expr **out, Error *error) {
+  Expr lowered = *call;
+  for (int i = 0; i < 2; i++) call_set_arg(context, &lowered, i, BUILD("lower", call->args.items[i]));
+  return function_call(context, "like", lowered.args, out, error);
+}
+
+#define TEST(name, body, printed) \
+  STRICT(name, "string|binary, string|binary -> boolean", .batch = body, .plan = printed "($*)")
+#define LIKE "string, string, string!? -> boolean", .refine = bind_like
+
+FUNCTION_TABLE(string_search_functions,
+  STRICT("length", "string|binary -> int", .aliases = "len char_length character_length", .batch = length),
+  STRICT("octet_length", "string|binary -> int", .batch = octets),
+  STRICT("bit_length", "string|binary -> int", .batch = bits),
+  TEST("startswith", starts_with, "StartsWith"),
+  TEST("endswith", ends_with, "EndsWith"),
+  TEST("contains", contains, "Contains"),
+  STRICT("instr", "string, string -> int", .row = instr),
+  LENIENT("locate", "string, string, int=1 -> int", .aliases = "position", .refine = bind_locate, .row = locate),
+  STRICT("find_in_set", "string, string -> int", .row = find_in_set),
+  STRICT("ascii", "string -> int", .row = ascii),
+  STRICT("levenshtein", "string, string, int? -> int", .row = levenshtein, .optional_in_plans = 3),
+  STRICT("like", LIKE, .batch = like, .print = print_like),
+  STRICT("ilike", LIKE, .replace = replace_ilike, .print = print_ilike),
+);
