@@ -65,6 +65,13 @@ bool decimal_rescale(Decimal number, int scale, Rounding rounding, Int128 *out) 
   return with_sign(divide_rounding(size, divisor, negative, rounding), negative, out);
 }
 
+Decimal decimal_round(Decimal number, int places, Rounding rounding) {
+  if (places >= number.scale) return number;
+  Decimal rounded = {.scale = places};
+  decimal_rescale(number, places, rounding, &rounded.unscaled);
+  return rounded;
+}
+
 // An unsigned number with room for 38 digits times 10^76. The least significant limb comes first.
 enum { LIMBS = 12 };
 typedef struct {

@@ -26,6 +26,9 @@ static inline bool decimal_fits(Int128 unscaled, int precision) {
 // Any scales, negative ones included.
 bool decimal_rescale(Decimal number, int scale, Rounding rounding, Int128 *out);
 
+// To no more than `places` after the point; a number with fewer is left as it is.
+Decimal decimal_round(Decimal number, int places, Rounding rounding);
+
 // The exact result, rounded half up to `scale`. Scales are 0 to 38, and no divisor is zero.
 bool decimal_add(Decimal a, Decimal b, int scale, Int128 *out);
 bool decimal_multiply(Decimal a, Decimal b, int scale, Int128 *out);

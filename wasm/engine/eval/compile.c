@@ -64,7 +64,7 @@ static void compile_operands(Compiler *compiler, Node *node, ExprList input) {
   Arena *arena = compiler->context.arena;
   ExprList operands = exprs_range(node->call.expr->args, 0, node->call.count), captures = {0};
   LIST_EACH(arg, operands)
-  if (arg->kind == EXPR_LAMBDA) collect_captures(arena, arg, input, &captures);
+    if (arg->kind == EXPR_LAMBDA) collect_captures(arena, arg, input, &captures);
   operands = exprs_concat(arena, operands, captures);
   node->call.captured = captures.count;
   node->args = NEW_ARRAY(arena, Node *, operands.count);

@@ -35,45 +35,58 @@ static bool array_repeat(Call *call, const Value *args, Value *out) {
 
 static bool bind_sequence(const Context *context, Expr *call, Error *error) {
   const Type *type, *step = arg_type(call, call->args.count - 1);
-  ExprList stepless = exprs_range(call->args, 0, 2), interval = exprs_range(call->args, 2, call->args.count);
+  ExprList stepless = exprs_range(call->args, 0, 2),
+           interval = exprs_range(call->args, 2, call->args.count);
   if (type_is_interval(step)) call->args = stepless;
   bool widened = call_widen_args(context, call, 0, 1, &type, error);
   if (type_is_interval(step)) call->args = exprs_concat(context->arena, call->args, interval);
-  if (!widened || (type_is_datetime(type) ? call->args.count > 2 && !type_is_interval(step) : !type_is_integral(type) || type_is_interval(step))) {
-    return fail_mismatch(context, call, "DATATYPE_MISMATCH.SEQUENCE_WRONG_INPUT_TYPES", error,
-                         "`sequence` takes integers, or dates or timestamps with an interval for a step.");
+  if (!widened || (type_is_datetime(type) ? call->args.count > 2 && !type_is_interval(step)
+                                          : !type_is_integral(type) || type_is_interval(step))) {
+    return fail_mismatch(
+        context, call, "DATATYPE_MISMATCH.SEQUENCE_WRONG_INPUT_TYPES", error,
+        "`sequence` takes integers, or dates or timestamps with an interval for a step.");
   }
   call->type = type_array(context->arena, type, false);
   return true;
 }
 
 static bool fail_boundaries(Call *call, int64_t start, int64_t stop, int64_t step) {
-  return error_raise(call->error, CONDITION("IllegalArgumentException", "_LEGACY_ERROR_TEMP_3243", NULL),
-                     "Illegal sequence boundaries: %lld to %lld by %lld", (long long)start, (long long)stop, (long long)step);
+  return error_raise(call->error,
+                     CONDITION("IllegalArgumentException", "_LEGACY_ERROR_TEMP_3243", NULL),
+                     "Illegal sequence boundaries: %lld to %lld by %lld", (long long)start,
+                     (long long)stop, (long long)step);
 }
 
 // Dates are counted in microseconds too, since a step may be part of a day.
 static bool sequence(Call *call, const Value *args, Value *out) {
   const Type *type = call_type(call, 0);
-  int64_t unit = type->id == TYPE_DATE ? MICROS_PER_DAY : 1, usual = type_is_datetime(type) ? MICROS_PER_DAY : 1;
+  int64_t unit = type->id == TYPE_DATE ? MICROS_PER_DAY : 1,
+          usual = type_is_datetime(type) ? MICROS_PER_DAY : 1;
   Int128 start = (Int128)args[0].i * unit, stop = (Int128)args[1].i * unit;
   int64_t step = call->count > 2 ? args[2].i : start <= stop ? usual : -usual;
-  if (start != stop && (step == 0 || (step > 0) != (start < stop))) return fail_boundaries(call, args[0].i, args[1].i, step);
+  if (start != stop && (step == 0 || (step > 0) != (start < stop)))
+    return fail_boundaries(call, args[0].i, args[1].i, step);
   bool months = call->count > 2 && call_type(call, 2)->id == TYPE_YEAR_MONTH;
-  Int128 most = start == stop ? 1 : 1 + months + (stop - start) / ((Int128)step * (months ? 28 * MICROS_PER_DAY : 1));
+  Int128 most =
+      start == stop
+          ? 1
+          : 1 + months + (stop - start) / ((Int128)step * (months ? 28 * MICROS_PER_DAY : 1));
   Value *items;
   TRY(call_new_items(call, (uint64_t)MIN(most, UINT32_MAX), &items, out));
   for (out->items.count = 0; out->items.count < most; out->items.count++) {
     Int128 offset = (Int128)step * out->items.count;
     int64_t next = (int64_t)(start + offset);
-    if (months && (!timestamp_add_months((int64_t)start, (int64_t)offset, &next) || (step > 0 ? next > stop : next < stop))) break;
+    if (months && (!timestamp_add_months((int64_t)start, (int64_t)offset, &next) ||
+                   (step > 0 ? next > stop : next < stop)))
+      break;
     items[out->items.count] = (Value){.i = floor_divide(next, unit)};
   }
   return true;
 }
 
 static void print_sequence(Buffer *out, const Expr *call, PrintStyle style) {
-  const char *plan = call->args.count > 2 ? "$0($1, $2, Some($3), Some(UTC))" : "$0($*, None, Some(UTC))";
+  const char *plan =
+      call->args.count > 2 ? "$0($1, $2, Some($3), Some(UTC))" : "$0($*, None, Some(UTC))";
   expr_print_template(out, style == PRINT_PLAN ? plan : "$0($*)", call, style);
 }
 
@@ -81,13 +94,17 @@ static bool slice(Call *call, const Value *args, Value *out) {
   int64_t size = args[0].items.count, start = args[1].i > 0 ? args[1].i - 1 : size + args[1].i;
   if (args[1].i == 0) {
     return error_raise(call->error, ERR_BAD_PARAMETER("START"),
-                       "The value of parameter(s) `start` in `slice` is invalid: Expects a positive or a negative value for `start`, but got 0.");
+                       "The value of parameter(s) `start` in `slice` is invalid: Expects a "
+                       "positive or a negative value for `start`, but got 0.");
   }
   if (args[2].i < 0) {
     return error_raise(call->error, ERR_BAD_PARAMETER("LENGTH"),
-                       "The value of parameter(s) `length` in `slice` is invalid: Expects `length` greater than or equal to 0, but got %d.", (int)args[2].i);
+                       "The value of parameter(s) `length` in `slice` is invalid: Expects `length` "
+                       "greater than or equal to 0, but got %d.",
+                       (int)args[2].i);
   }
-  if (start >= 0 && start < size) out->items = (Items){args[0].items.items + start, (uint32_t)MIN(args[2].i, size - start)};
+  if (start >= 0 && start < size)
+    out->items = (Items){args[0].items.items + start, (uint32_t)MIN(args[2].i, size - start)};
   return true;
 }
 
@@ -95,7 +112,8 @@ static bool bind_flatten(const Context *context, Expr *call, Error *error) {
   const Field *inner = element_of(arg_type(call, 0));
   call->type = inner->type;
   call->nullable |= inner->nullable;
-  return inner->type->id == TYPE_ARRAY || fail_argument_type(context, call, 0, "\"ARRAY\" of \"ARRAY\"", error);
+  return inner->type->id == TYPE_ARRAY ||
+         fail_argument_type(context, call, 0, "\"ARRAY\" of \"ARRAY\"", error);
 }
 
 static bool flatten(Call *call, const Value *args, Value *out) {
@@ -123,12 +141,15 @@ static bool array_insert(Call *call, const Value *args, Value *out) {
   TRY(call_new_items(call, (uint64_t)(last - first + 1), &at, out));
   for (int64_t i = first; i <= last; i++) {
     int64_t source = i - (i > place);
-    *at++ = i == place ? args[2] : source >= 0 && source < size ? args[0].items.items[source] : VALUE_NULL;
+    *at++ = i == place                     ? args[2]
+            : source >= 0 && source < size ? args[0].items.items[source]
+                                           : VALUE_NULL;
   }
   return true;
 }
 
-static bool replace_with_insert(const Context *context, const Expr *call, const Expr **out, Error *error) {
+static bool replace_with_insert(const Context *context, const Expr *call, const Expr **out,
+                                Error *error) {
   const Expr *position = expr_int(context->arena, expr_is_call(call, "array_append") ? -1 : 1);
   return (*out = BUILD("array_insert", call->args.items[0], position, call->args.items[1]));
 }
@@ -150,7 +171,8 @@ static bool bind_zip(const Context *context, Expr *call, Error *error UNUSED) {
   Field *fields = NEW_ARRAY(arena, Field, call->args.count);
   LIST_EACH(arg, call->args) {
     const char *name = name_for_field(arena, arg);
-    fields[arg_index] = (Field){name ? name : arena_printf(arena, "%d", arg_index), element_of(arg->type)->type, true};
+    fields[arg_index] = (Field){name ? name : arena_printf(arena, "%d", arg_index),
+                                element_of(arg->type)->type, true};
   }
   call->type = type_array(arena, type_struct(arena, fields, call->args.count), false);
   return true;
@@ -177,6 +199,7 @@ static void print_zip(Buffer *out, const Expr *call, PrintStyle style) {
   buffer_char(out, ')');
 }
 
+// clang-format off
 FUNCTION_TABLE(array_build_functions,
   LENIENT("array", "any...", .refine = bind_array, .row = make_array),
   LENIENT("array_repeat", "any, int", .refine = bind_repeat, .row = array_repeat),

@@ -20,10 +20,15 @@ static bool size(Call *call, const Value *args, Value *out) {
 }
 
 static void print_size(Buffer *out, const Expr *call, PrintStyle style) {
-  expr_print_template(out, style != PRINT_PLAN ? "$0($1)" : call->flags ? "$0($1, false)" : "$0($1, true)", call, style);
+  expr_print_template(out,
+                      style != PRINT_PLAN ? "$0($1)"
+                      : call->flags       ? "$0($1, false)"
+                                          : "$0($1, true)",
+                      call, style);
 }
 
-static bool replace_array_size(const Context *context, const Expr *call, const Expr **out, Error *error) {
+static bool replace_array_size(const Context *context, const Expr *call, const Expr **out,
+                               Error *error) {
   return (*out = call_build(context, "size", CALL_ANSI, call->args, error));
 }
 
@@ -38,7 +43,8 @@ static bool bind_search(const Context *context, Expr *call, Error *error) {
                          "Null typed values cannot be used as arguments of `%s`.", call->name);
   }
   TRY(bind_array_and_element(context, call, 1, error));
-  if (expr_is_call(call, "array_contains")) call->nullable |= element_of(arg_type(call, 0))->nullable;
+  if (expr_is_call(call, "array_contains"))
+    call->nullable |= element_of(arg_type(call, 0))->nullable;
   if (!call->type) call->type = arg_type(call, 0);
   return bind_ordered(context, call, error);
 }
@@ -65,7 +71,8 @@ static bool array_contains(Call *call, const Value *args, Value *out) {
 static bool array_remove(Call *call, const Value *args, Value *out) {
   Items items = args[0].items;
   for (uint32_t i = 0; i < items.count; i++) {
-    if (value_compare(element_type(call), items.items[i], args[1]) != 0) call_push_item(call, items.items[i]);
+    if (value_compare(element_type(call), items.items[i], args[1]) != 0)
+      call_push_item(call, items.items[i]);
   }
   return call_take_items(call, out);
 }
@@ -116,7 +123,8 @@ static bool array_except(Call *call, const Value *args, Value *out) {
 
 static bool array_intersect(Call *call, const Value *args, Value *out) {
   ValueSet seen, other;
-  TRY(set_of(call, (Items){0}, args[0].items.count, &seen) && set_of(call, args[1].items, 0, &other));
+  TRY(set_of(call, (Items){0}, args[0].items.count, &seen) &&
+      set_of(call, args[1].items, 0, &other));
   push_unseen(call, args[0].items, &seen, &other);
   return call_take_items(call, out);
 }
@@ -125,7 +133,8 @@ static bool arrays_overlap(Call *call, const Value *args, Value *out) {
   Items items = args[0].items;
   ValueSet other;
   TRY(set_of(call, args[1].items, 0, &other));
-  for (uint32_t i = 0; i < items.count; i++) out->i |= !items.items[i].null && value_set_find(&other, items.items[i]);
+  for (uint32_t i = 0; i < items.count; i++)
+    out->i |= !items.items[i].null && value_set_find(&other, items.items[i]);
   bool any_null = value_set_find(&other, VALUE_NULL) || position_in(call, items, VALUE_NULL);
   out->null = !out->i && items.count && args[1].items.count && any_null;
   return true;
@@ -135,17 +144,23 @@ static bool bind_two_arrays(const Context *context, Expr *call, Error *error) {
   const Type *common = type_wider_without_strings(context, arg_type(call, 0), arg_type(call, 1));
   if (!common) {
     return fail_mismatch(context, call, "DATATYPE_MISMATCH.BINARY_ARRAY_DIFF_TYPES", error,
-                         "Input to function `%s` should have been two \"ARRAY\" with same element type, but it's [\"%s\", \"%s\"].",
-                         call->name, type_sql(context->arena, arg_type(call, 0)), type_sql(context->arena, arg_type(call, 1)));
+                         "Input to function `%s` should have been two \"ARRAY\" with same element "
+                         "type, but it's [\"%s\", \"%s\"].",
+                         call->name, type_sql(context->arena, arg_type(call, 0)),
+                         type_sql(context->arena, arg_type(call, 1)));
   }
   for (int i = 0; i < 2; i++) call_cast_arg(context, call, i, common);
-  bool first = element_of(arg_type(call, 0))->nullable, second = element_of(arg_type(call, 1))->nullable;
-  bool has_null = expr_is_call(call, "array_except") ? first : expr_is_call(call, "array_intersect") ? first && second : first || second;
+  bool first = element_of(arg_type(call, 0))->nullable,
+       second = element_of(arg_type(call, 1))->nullable;
+  bool has_null = expr_is_call(call, "array_except")      ? first
+                  : expr_is_call(call, "array_intersect") ? first && second
+                                                          : first || second;
   if (call->type) call->nullable |= has_null;
   if (!call->type) call->type = type_array(context->arena, element_of(common)->type, has_null);
   return bind_ordered(context, call, error);
 }
 
+// clang-format off
 FUNCTION_TABLE(array_search_functions,
   LENIENT("size", "array|map -> int", .aliases = "cardinality", .refine = bind_size, .row = size, .print = print_size),
   LENIENT("array_size", "array", .replace = replace_array_size),

@@ -1,5 +1,4 @@
 // Which casts Spark allows, and which of them may give null.
-#include "convert/value_text.h"
 #include "functions/cast.h"
 #include "functions/coercion.h"
 #include "functions/functions.h"
@@ -120,11 +119,6 @@ static bool bind_conversion(const Context *context, Expr *call, Error *error) {
   return true;
 }
 
-static bool to_pretty_string(Call *call, const Value *args, Value *out) {
-  value_print(call->text, call_type(call, 0), args[0], TEXT_SHOW);
-  return call_take_text(call, out);
-}
-
 static bool replace_typeof(const Context *context, const Expr *call, const Expr **out,
                            Error *error UNUSED) {
   *out = expr_string(context->arena, type_name(context->arena, arg_type(call, 0)));
@@ -138,6 +132,5 @@ FUNCTION_TABLE(cast_functions,
   CONVERSION("boolean"), CONVERSION("tinyint"), CONVERSION("smallint"), CONVERSION("int"),
   CONVERSION("bigint"), CONVERSION("float"), CONVERSION("double"), CONVERSION("decimal"),
   CONVERSION("string"), CONVERSION("binary"), CONVERSION("date"), CONVERSION("timestamp"),
-  LENIENT("toprettystring", "any -> string!", .row = to_pretty_string, .plan = "$0($1, Some(UTC))"),
   LENIENT("typeof", "any", .replace = replace_typeof),
 );

@@ -47,7 +47,9 @@ bool check_map_keys(Call *call, Items entries) {
   TRY(value_set_init(&keys, call->arena, type, entries.count / 2, call->error));
   for (uint32_t i = 0; i < entries.count; i += 2) {
     const Value *key = &entries.items[i];
-    if (key->null) return error_raise(call->error, ERR_RUNTIME("NULL_MAP_KEY", "2200E"), "Cannot use null as map key.");
+    if (key->null)
+      return error_raise(call->error, ERR_RUNTIME("NULL_MAP_KEY", "2200E"),
+                         "Cannot use null as map key.");
     if (value_set_add(&keys, key)) continue;
     return error_raise(call->error, ERR_RUNTIME("DUPLICATED_MAP_KEY", "23505"),
                        "Duplicate map key %s was found, please check the input data.",
@@ -68,8 +70,10 @@ bool bind_array_and_element(const Context *context, Expr *call, int index, Error
   const Type *common = type_wider_without_strings(context, element_of(array)->type, given);
   if (!common) {
     return fail_mismatch(context, call, "DATATYPE_MISMATCH.ARRAY_FUNCTION_DIFF_TYPES", error,
-                         "Input to `%s` should have been \"ARRAY\" followed by a value with same element type, but it's [\"%s\", \"%s\"].",
-                         call->name, type_sql(context->arena, array), type_sql(context->arena, given));
+                         "Input to `%s` should have been \"ARRAY\" followed by a value with same "
+                         "element type, but it's [\"%s\", \"%s\"].",
+                         call->name, type_sql(context->arena, array),
+                         type_sql(context->arena, given));
   }
   call_cast_arg(context, call, 0, type_array(context->arena, common, element_of(array)->nullable));
   call_cast_arg(context, call, index, common);
@@ -78,7 +82,8 @@ bool bind_array_and_element(const Context *context, Expr *call, int index, Error
 
 const char *name_for_field(Arena *arena, const Expr *value) {
   if (expr_is_call(value, "getfield")) return expr_text(arena, value->args.items[1], PRINT_NAME);
-  bool named = value->kind == EXPR_COLUMN || value->kind == EXPR_ALIAS || value->kind == EXPR_VARIABLE;
+  bool named =
+      value->kind == EXPR_COLUMN || value->kind == EXPR_ALIAS || value->kind == EXPR_VARIABLE;
   return named ? value->name : NULL;
 }
 
@@ -86,7 +91,8 @@ Value extreme_of(const Type *type, Items items, bool greatest) {
   Value best = VALUE_NULL;
   for (uint32_t i = 0; i < items.count; i++) {
     Value item = items.items[i];
-    if (!item.null && (best.null || value_compare(type, item, best) * (greatest ? 1 : -1) > 0)) best = item;
+    if (!item.null && (best.null || value_compare(type, item, best) * (greatest ? 1 : -1) > 0))
+      best = item;
   }
   return best;
 }
@@ -109,7 +115,8 @@ bool sort_items(Call *call, const Value *args, ItemOrder *compare, Value *out) {
   for (uint32_t run = 1; run < count; run *= 2) {
     Value *to = from == spare ? spare + count : spare;
     for (uint32_t start = 0; start < count; start += 2 * run) {
-      uint32_t middle = MIN(start + run, count), end = MIN(middle + run, count), left = start, right = middle;
+      uint32_t middle = MIN(start + run, count), end = MIN(middle + run, count), left = start,
+               right = middle;
       for (uint32_t at = start; at < end; at++) {
         int order = left < middle ? 0 : -1;
         if (left < middle && right < end) TRY(compare(call, args, from[right], from[left], &order));
@@ -123,13 +130,15 @@ bool sort_items(Call *call, const Value *args, ItemOrder *compare, Value *out) {
 }
 
 bool fail_array_index(Call *call, int64_t index, uint32_t size) {
-  return error_raise(call->error, ERR_BAD_INDEX("INVALID_ARRAY_INDEX"),
-                     "The index %d is out of bounds. The array has %u elements. Use the SQL function "
-                     "`get()` to tolerate accessing element at invalid index and return NULL instead.",
-                     (int)index, size);
+  return error_raise(
+      call->error, ERR_BAD_INDEX("INVALID_ARRAY_INDEX"),
+      "The index %d is out of bounds. The array has %u elements. Use the SQL function "
+      "`get()` to tolerate accessing element at invalid index and return NULL instead.",
+      (int)index, size);
 }
 
 bool fail_index_zero(Call *call) {
   return error_raise(call->error, ERR_RUNTIME("INVALID_INDEX_OF_ZERO", "22003"),
-                     "The index 0 is invalid. An index shall be either < 0 or > 0 (the first element has index 1).");
+                     "The index 0 is invalid. An index shall be either < 0 or > 0 (the first "
+                     "element has index 1).");
 }

@@ -10,7 +10,9 @@ static inline Value item_or_null(Items items, uint32_t index) {
 }
 
 // Builds an array of unknown length in call->text.
-static inline void call_push_item(Call *call, Value item) { buffer_append(call->text, &item, sizeof item); }
+static inline void call_push_item(Call *call, Value item) {
+  buffer_append(call->text, &item, sizeof item);
+}
 MUST_USE bool call_take_items(Call *call, Value *out);
 MUST_USE bool call_copy_items(Call *call, const Value *items, uint32_t count, Value *out);
 
@@ -22,7 +24,8 @@ MUST_USE bool split_text(Call *call, Str text, Str separator, int64_t limit, Val
 // Fails if the map just built, of the call's type, has a null key or one key twice.
 MUST_USE bool check_map_keys(Call *call, Items entries);
 // Sets the call's type, if `key` can be the key of a map.
-MUST_USE bool bind_map_type(const Context *context, Expr *call, const Type *key, Field value, Error *error);
+MUST_USE bool bind_map_type(const Context *context, Expr *call, const Type *key, Field value,
+                            Error *error);
 
 // Casts the elements of the first operand, and operand `index`, to one type.
 MUST_USE bool bind_array_and_element(const Context *context, Expr *call, int index, Error *error);

@@ -179,7 +179,8 @@ static bool in_set(Call *call, const Vector *args, int rows, Vector *out) {
   out->nulls = args[0].nulls;
   uint8_t *nulls = value_set_find(set, VALUE_NULL) ? call_writable_nulls(call, out, rows) : NULL;
   for (int row = 0; row < rows; row++) {
-    found[row] = value_set_may_hold(set, hashes[row]) && *value_set_slot(set, vector_get(args, row), hashes[row]);
+    found[row] = value_set_may_hold(set, hashes[row]) &&
+                 *value_set_slot(set, vector_get(args, row), hashes[row]);
     if (nulls) nulls[row] |= !found[row];
   }
   return true;
@@ -207,7 +208,8 @@ static void print_in_set(Buffer *out, const Expr *call, PrintStyle style) {
 
 static bool bind_extreme(const Context *context, Expr *call, Error *error) {
   const Type *type = arg_type(call, 0);
-  LIST_EACH(arg, call->args) if (type) type = type_wider_without_strings(context, type, arg->type);
+  LIST_EACH(arg, call->args)
+    if (type) type = type_wider_without_strings(context, type, arg->type);
   if (!type) return fail_differing_types(context, call, 0, 1, error);
   TRY(bind_widest(context, call, &call->type, error));
   LIST_EACH(arg, call->args) call->nullable &= arg->nullable;
@@ -215,7 +217,8 @@ static bool bind_extreme(const Context *context, Expr *call, Error *error) {
 }
 
 static bool extreme(Call *call, const Value *args, Value *out) {
-  *out = extreme_of(call->expr->type, (Items){args, (uint32_t)call->count}, expr_is_call(call->expr, "greatest"));
+  *out = extreme_of(call->expr->type, (Items){args, (uint32_t)call->count},
+                    expr_is_call(call->expr, "greatest"));
   return true;
 }
 

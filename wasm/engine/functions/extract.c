@@ -7,18 +7,23 @@
 
 static bool fail_field(const Context *context, const Type *type, const char *name, Error *error) {
   Buffer *names = buffer_new(context->arena);
-  for (int i = 0; i < type->field_count; i++) buffer_printf(names, i ? ", `%s`" : "`%s`", type->fields[i].name);
-  return error_raise(error, ERR_FIELD_NOT_FOUND, "No such struct field `%s` in %s.", name, buffer_string(names));
+  for (int i = 0; i < type->field_count; i++)
+    buffer_printf(names, i ? ", `%s`" : "`%s`", type->fields[i].name);
+  return error_raise(error, ERR_FIELD_NOT_FOUND, "No such struct field `%s` in %s.", name,
+                     buffer_string(names));
 }
 
-static bool find_field(const Context *context, const Type *type, const char *name, int *index, Error *error) {
+static bool find_field(const Context *context, const Type *type, const char *name, int *index,
+                       Error *error) {
   int matches = 0;
   for (int i = 0; i < type->field_count; i++) {
     if (name_equal(type->fields[i].name, name) && matches++ == 0) *index = i;
   }
   if (matches == 0) return fail_field(context, type, name, error);
-  return matches == 1 || error_raise(error, ERR_ANALYSIS("AMBIGUOUS_REFERENCE_TO_FIELDS", "42000"),
-                                     "Ambiguous reference to the field `%s`. It appears %d times in the schema.", name, matches);
+  return matches == 1 ||
+         error_raise(error, ERR_ANALYSIS("AMBIGUOUS_REFERENCE_TO_FIELDS", "42000"),
+                     "Ambiguous reference to the field `%s`. It appears %d times in the schema.",
+                     name, matches);
 }
 
 static bool is_field_name(const Expr *expr) {
@@ -38,13 +43,17 @@ static bool bind_field(const Context *context, Expr *call, Error *error) {
   if (!record) return call_become(context, call, "getitem", call->args, error);
   if (!is_field_name(name)) {
     return error_raise(error, ERR_ANALYSIS("INVALID_EXTRACT_FIELD_TYPE", "42000"),
-                       "Field name should be a non-null string literal, but it's \"%s\".", expr_text(arena, name, PRINT_NAME));
+                       "Field name should be a non-null string literal, but it's \"%s\".",
+                       expr_text(arena, name, PRINT_NAME));
   }
   int *index = NEW(arena, int);
-  TRY(find_field(context, record, arena_substring(arena, name->value.s.bytes, name->value.s.length), index, error));
+  TRY(find_field(context, record, arena_substring(arena, name->value.s.bytes, name->value.s.length),
+                 index, error));
   Field field = record->fields[*index];
   call->detail = index;
-  call->type = base == record ? field.type : type_array(arena, field.type, field.nullable || element_of(base)->nullable);
+  call->type = base == record
+                   ? field.type
+                   : type_array(arena, field.type, field.nullable || element_of(base)->nullable);
   call->nullable |= base == record && field.nullable;
   return true;
 }
@@ -58,7 +67,8 @@ static bool get_field(Call *call, const Value *args, Value *out) {
   }
   Value *fields;
   TRY(call_new_items(call, items.count, &fields, out));
-  for (uint32_t i = 0; i < items.count; i++) fields[i] = items.items[i].null ? VALUE_NULL : items.items[i].items.items[index];
+  for (uint32_t i = 0; i < items.count; i++)
+    fields[i] = items.items[i].null ? VALUE_NULL : items.items[i].items.items[index];
   return true;
 }
 
@@ -67,7 +77,8 @@ static bool get_field(Call *call, const Value *args, Value *out) {
 static bool element_is_nullable(const Expr *call, int first_index) {
   const Expr *array = call->args.items[0], *index = call->args.items[1];
   if (expr_is_call(array, "array") && index->kind == EXPR_LITERAL && !index->value.null) {
-    int64_t at = index->value.i < 0 && first_index ? array->args.count + index->value.i : index->value.i - first_index;
+    int64_t at = index->value.i < 0 && first_index ? array->args.count + index->value.i
+                                                   : index->value.i - first_index;
     if (at >= 0 && at < array->args.count) return array->args.items[at]->nullable;
   }
   return !(call->flags & CALL_ANSI) || call->nullable || element_of(array->type)->nullable;
@@ -75,8 +86,13 @@ static bool element_is_nullable(const Expr *call, int first_index) {
 
 static bool bind_map_key(const Context *context, Expr *call, Error *error) {
   const Type *map = arg_type(call, 0), *key = type_item(map, 0), *given = arg_type(call, 1);
-  bool castable = type_is_nested(key) || type_is_nested(given) ? type_equal(key, given) || given->id == TYPE_NULL : type_wider(context, key, given) != NULL;
-  if (!castable) return fail_argument_type(context, call, 1, arena_printf(context->arena, "\"%s\"", type_sql(context->arena, key)), error);
+  bool castable = type_is_nested(key) || type_is_nested(given)
+                      ? type_equal(key, given) || given->id == TYPE_NULL
+                      : type_wider(context, key, given) != NULL;
+  if (!castable)
+    return fail_argument_type(context, call, 1,
+                              arena_printf(context->arena, "\"%s\"", type_sql(context->arena, key)),
+                              error);
   call_cast_arg(context, call, 1, key);
   call->type = type_item(map, 1);
   call->nullable = true;
@@ -91,8 +107,10 @@ static bool bind_item(const Context *context, Expr *call, Error *error) {
   if (base->id == TYPE_MAP) return bind_map_key(context, call, error);
   if (base->id != TYPE_ARRAY) {
     return error_raise(error, ERR_ANALYSIS("INVALID_EXTRACT_BASE_FIELD_TYPE", "42000"),
-                       "Can't extract a value from \"%s\". Need a complex type [STRUCT, ARRAY, MAP] but got \"%s\".",
-                       expr_text(context->arena, call->args.items[0], PRINT_NAME), type_sql(context->arena, base));
+                       "Can't extract a value from \"%s\". Need a complex type [STRUCT, ARRAY, "
+                       "MAP] but got \"%s\".",
+                       expr_text(context->arena, call->args.items[0], PRINT_NAME),
+                       type_sql(context->arena, base));
   }
   TRY(signature_apply(context, "array, integral", call, error));
   call->type = element_of(base)->type;
@@ -121,7 +139,8 @@ static bool get_item(Call *call, const Value *args, Value *out) {
 
 static bool bind_element_at(const Context *context, Expr *call, Error *error) {
   if (arg_type(call, 0)->id == TYPE_MAP) return bind_map_key(context, call, error);
-  if (arg_type(call, 1)->id > TYPE_INT && arg_type(call, 1)->id != TYPE_STRING) return fail_argument_type(context, call, 1, "\"INT\"", error);
+  if (arg_type(call, 1)->id > TYPE_INT && arg_type(call, 1)->id != TYPE_STRING)
+    return fail_argument_type(context, call, 1, "\"INT\"", error);
   TRY(signature_apply(context, "array, int", call, error));
   call->type = element_of(arg_type(call, 0))->type;
   call->nullable = element_is_nullable(call, 1);
@@ -137,9 +156,11 @@ static bool element_at(Call *call, const Value *args, Value *out) {
     return true;
   }
   if (!call->ansi) return give_null(out);
-  return error_raise(call->error, ERR_BAD_INDEX("INVALID_ARRAY_INDEX_IN_ELEMENT_AT"),
-                     "The index %d is out of bounds. The array has %d elements. Use `try_element_at` to "
-                     "tolerate accessing element at invalid index and return NULL instead.", (int)index, (int)count);
+  return error_raise(
+      call->error, ERR_BAD_INDEX("INVALID_ARRAY_INDEX_IN_ELEMENT_AT"),
+      "The index %d is out of bounds. The array has %d elements. Use `try_element_at` to "
+      "tolerate accessing element at invalid index and return NULL instead.",
+      (int)index, (int)count);
 }
 
 static void print_element_at(Buffer *out, const Expr *call, PrintStyle style) {
@@ -147,11 +168,13 @@ static void print_element_at(Buffer *out, const Expr *call, PrintStyle style) {
   expr_print_template(out, style == PRINT_PLAN ? plan : "$0($*)", call, style);
 }
 
-static bool replace_tolerant(const Context *context, const Expr *call, const Expr **out, Error *error) {
+static bool replace_tolerant(const Context *context, const Expr *call, const Expr **out,
+                             Error *error) {
   const char *name = expr_is_call(call, "get") ? "getitem" : "element_at";
   return (*out = call_build(context, name, CALL_TRY, call->args, error));
 }
 
+// clang-format off
 FUNCTION_TABLE(extract_functions,
   STRICT("getfield", "any, any", .refine = bind_field, .row = get_field, .plan = "$1.$2", .sql = "$1.$2"),
   STRICT("getitem", "any, any", .refine = bind_item, .row = get_item, .plan = "$1[$2]", .sql = "$1[$2]"),

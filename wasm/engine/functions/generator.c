@@ -27,20 +27,26 @@ static bool explode(Call *call, const Value *args, Value *out) {
   for (uint32_t i = 0; i < count; i++) {
     const Value *item = &args[0].items.items[i * width];
     rows[i] = (Value){.items = {item, width}};
-    if (has_position(call->expr)) TRY(call_copy_items(call, (Value[]){{.i = i}, item[0], item[width - 1]}, width + 1, &rows[i]));
+    if (has_position(call->expr))
+      TRY(call_copy_items(call, (Value[]){{.i = i}, item[0], item[width - 1]}, width + 1,
+                          &rows[i]));
   }
   return true;
 }
 
 static bool bind_inline(const Context *context, Expr *call, Error *error) {
   const Field *element = arg_type(call, 0)->id == TYPE_ARRAY ? element_of(arg_type(call, 0)) : NULL;
-  if (!element || element->type->id != TYPE_STRUCT) return fail_argument_type(context, call, 0, "\"ARRAY<STRUCT>\"", error);
-  const Type *row = element->nullable ? type_as_nullable(context->arena, element->type) : element->type;
+  if (!element || element->type->id != TYPE_STRUCT)
+    return fail_argument_type(context, call, 0, "\"ARRAY<STRUCT>\"", error);
+  const Type *row =
+      element->nullable ? type_as_nullable(context->arena, element->type) : element->type;
   set_columns(context, call, row->fields, row->field_count);
   return true;
 }
 
-static uint32_t column_count(const Call *call) { return (uint32_t)element_of(call->expr->type)->type->field_count; }
+static uint32_t column_count(const Call *call) {
+  return (uint32_t)element_of(call->expr->type)->type->field_count;
+}
 
 // A row from the front of the values, filled up with nulls.
 static bool make_row(Call *call, Items values, uint32_t start, Value *row) {
@@ -67,21 +73,26 @@ static bool bind_stack(const Context *context, Expr *call, Error *error) {
   TRY(call_constant(context, call, 0, &rows, error));
   if (rows.null || rows.i < 1) {
     return fail_mismatch(context, call, "DATATYPE_MISMATCH.VALUE_OUT_OF_RANGE", error,
-                         "The `n` must be between (0, 2147483647] (current value = %d).", (int)rows.i);
+                         "The `n` must be between (0, 2147483647] (current value = %d).",
+                         (int)rows.i);
   }
   int width = (int)((call->args.count - 2) / rows.i) + 1;
   Field *columns = NEW_ARRAY(arena, Field, width);
   for (int i = 1; i < call->args.count; i++) {
     int at = (i - 1) % width;
-    if (!columns[at].type || columns[at].type->id == TYPE_NULL) columns[at] = (Field){arena_printf(arena, "col%d", at), arg_type(call, i), true};
+    if (!columns[at].type || columns[at].type->id == TYPE_NULL)
+      columns[at] = (Field){arena_printf(arena, "col%d", at), arg_type(call, i), true};
   }
   for (int i = 1; i < call->args.count; i++) {
     const Type *wanted = columns[(i - 1) % width].type;
-    if (arg_type(call, i)->id == TYPE_NULL) call_set_arg(context, call, i, expr_null(arena, wanted));
+    if (arg_type(call, i)->id == TYPE_NULL)
+      call_set_arg(context, call, i, expr_null(arena, wanted));
     if (type_equal(arg_type(call, i), wanted)) continue;
-    return fail_mismatch(context, call, "DATATYPE_MISMATCH.STACK_COLUMN_DIFF_TYPES", error,
-                         "The data type of the column (%d) do not have the same type: \"%s\" (%d) <> \"%s\" (%d).",
-                         (i - 1) % width, type_sql(arena, wanted), (i - 1) % width + 1, type_sql(arena, arg_type(call, i)), i);
+    return fail_mismatch(
+        context, call, "DATATYPE_MISMATCH.STACK_COLUMN_DIFF_TYPES", error,
+        "The data type of the column (%d) do not have the same type: \"%s\" (%d) <> \"%s\" (%d).",
+        (i - 1) % width, type_sql(arena, wanted), (i - 1) % width + 1,
+        type_sql(arena, arg_type(call, i)), i);
   }
   set_columns(context, call, columns, width);
   return true;
@@ -90,13 +101,16 @@ static bool bind_stack(const Context *context, Expr *call, Error *error) {
 static bool stack(Call *call, const Value *args, Value *out) {
   Value *rows;
   TRY(call_new_items(call, (uint64_t)args[0].i, &rows, out));
-  for (uint32_t i = 0; i < args[0].i; i++) TRY(make_row(call, (Items){args, (uint32_t)call->count}, 1 + i * column_count(call), &rows[i]));
+  for (uint32_t i = 0; i < args[0].i; i++)
+    TRY(make_row(call, (Items){args, (uint32_t)call->count}, 1 + i * column_count(call), &rows[i]));
   return true;
 }
 
 static bool bind_replicate(const Context *context, Expr *call, Error *error UNUSED) {
   Field *columns = NEW_ARRAY(context->arena, Field, call->args.count);
-  LIST_EACH(arg, call->args) columns[arg_index] = (Field){arena_printf(context->arena, "col%d", arg_index - 1), arg->type, true};
+  LIST_EACH(arg, call->args)
+    columns[arg_index] =
+        (Field){arena_printf(context->arena, "col%d", arg_index - 1), arg->type, true};
   set_columns(context, call, columns + 1, call->args.count - 1);
   return true;
 }
@@ -109,6 +123,7 @@ static bool replicate_rows(Call *call, const Value *args, Value *out) {
   return true;
 }
 
+// clang-format off
 FUNCTION_TABLE(generator_functions,
   GENERATOR("explode", "array|map", .refine = bind_explode, .row = explode, .skips_nulls = true),
   GENERATOR("posexplode", "array|map", .refine = bind_explode, .row = explode, .skips_nulls = true),

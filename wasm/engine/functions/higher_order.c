@@ -6,60 +6,75 @@
 #include "functions/signature.h"
 #include "functions/value_set.h"
 
-bool function_lambda_types(const Context *context, const Function *function, ExprList args, int index,
-                           Field *types, Error *error) {
+bool function_lambda_types(const Context *context, const Function *function, ExprList args,
+                           int index, Field *types, Error *error) {
   const Scalar *scalar = function->bind == scalar_bind ? scalar_of(function) : NULL;
   if (!scalar || !scalar->lambda_types) {
-    return error_raise(error, ERR_ANALYSIS("INVALID_LAMBDA_FUNCTION_CALL.NON_HIGHER_ORDER_FUNCTION", "42K0D"),
-                       "Invalid lambda function call. A lambda function should only be used in a higher order function.");
+    return error_raise(
+        error, ERR_ANALYSIS("INVALID_LAMBDA_FUNCTION_CALL.NON_HIGHER_ORDER_FUNCTION", "42K0D"),
+        "Invalid lambda function call. A lambda function should only be used in a higher order "
+        "function.");
   }
   Expr call = {.kind = EXPR_CALL, .function = function, .name = function->name, .args = args};
   TRY(signature_apply(context, scalar->signature, &call, error));
   Field offered[MAX_LAMBDA_PARAMETERS];
-  int declared = args.items[index]->args.count - 1, count = scalar->lambda_types(context, &call, index, offered);
+  int declared = args.items[index]->args.count - 1,
+      count = scalar->lambda_types(context, &call, index, offered);
   if (declared != count) {
-    return error_raise(error, ERR_ANALYSIS("INVALID_LAMBDA_FUNCTION_CALL.NUM_ARGS_MISMATCH", "42K0D"),
-                       "Invalid lambda function call. A higher order function expects %d arguments, but got %d.", declared, count);
+    return error_raise(
+        error, ERR_ANALYSIS("INVALID_LAMBDA_FUNCTION_CALL.NUM_ARGS_MISMATCH", "42K0D"),
+        "Invalid lambda function call. A higher order function expects %d arguments, but got %d.",
+        declared, count);
   }
   for (int i = 0; i < count; i++) types[i] = offered[i];
   return true;
 }
 
-static Field may_be_null(const Field *field) { return (Field){.type = field->type, .nullable = true}; }
+static Field may_be_null(const Field *field) {
+  return (Field){.type = field->type, .nullable = true};
+}
 
-static int element_parameter(const Context *context UNUSED, const Expr *call, int operand UNUSED, Field *types) {
+static int element_parameter(const Context *context UNUSED, const Expr *call, int operand UNUSED,
+                             Field *types) {
   types[0] = *element_of(arg_type(call, 0));
   return 1;
 }
 
 static int indexed_parameters(const Context *context, const Expr *call, int operand, Field *types) {
   types[1] = (Field){.type = type_of(TYPE_INT)};
-  return element_parameter(context, call, operand, types) + (call->args.items[operand]->args.count == 3);
+  return element_parameter(context, call, operand, types) +
+         (call->args.items[operand]->args.count == 3);
 }
 
-static int entry_parameters(const Context *context UNUSED, const Expr *call, int operand UNUSED, Field *types) {
+static int entry_parameters(const Context *context UNUSED, const Expr *call, int operand UNUSED,
+                            Field *types) {
   for (int i = 0; i < 2; i++) types[i] = arg_type(call, 0)->fields[i];
   return 2;
 }
 
-static int comparator_parameters(const Context *context UNUSED, const Expr *call, int operand UNUSED, Field *types) {
+static int comparator_parameters(const Context *context UNUSED, const Expr *call,
+                                 int operand UNUSED, Field *types) {
   types[0] = types[1] = *element_of(arg_type(call, 0));
   return 2;
 }
 
-static int zipped_parameters(const Context *context UNUSED, const Expr *call, int operand UNUSED, Field *types) {
+static int zipped_parameters(const Context *context UNUSED, const Expr *call, int operand UNUSED,
+                             Field *types) {
   for (int i = 0; i < 2; i++) types[i] = may_be_null(element_of(arg_type(call, i)));
   return 2;
 }
 
-static int zipped_map_parameters(const Context *context, const Expr *call, int operand UNUSED, Field *types) {
-  const Type *key = type_wider_without_strings(context, type_item(arg_type(call, 0), 0), type_item(arg_type(call, 1), 0));
+static int zipped_map_parameters(const Context *context, const Expr *call, int operand UNUSED,
+                                 Field *types) {
+  const Type *key = type_wider_without_strings(context, type_item(arg_type(call, 0), 0),
+                                               type_item(arg_type(call, 1), 0));
   types[0] = (Field){.type = key ? key : type_item(arg_type(call, 0), 0)};
   for (int i = 0; i < 2; i++) types[i + 1] = may_be_null(&arg_type(call, i)->fields[1]);
   return 3;
 }
 
-static int fold_parameters(const Context *context UNUSED, const Expr *call, int operand, Field *types) {
+static int fold_parameters(const Context *context UNUSED, const Expr *call, int operand,
+                           Field *types) {
   types[0] = (Field){.type = arg_type(call, 1), .nullable = true};
   types[1] = *element_of(arg_type(call, 0));
   return operand == 2 ? 2 : 1;
@@ -82,11 +97,13 @@ static bool bind_transform(const Context *context, Expr *call, Error *error UNUS
 static bool bind_predicate(const Context *context, Expr *call, Error *error) {
   Field result = lambda_result(call);
   call->nullable |= call->type->id == TYPE_BOOLEAN && result.nullable;
-  return result.type->id <= TYPE_BOOLEAN || fail_argument_type(context, call, 1, "\"BOOLEAN\"", error);
+  return result.type->id <= TYPE_BOOLEAN ||
+         fail_argument_type(context, call, 1, "\"BOOLEAN\"", error);
 }
 
 static bool bind_transform_keys(const Context *context, Expr *call, Error *error) {
-  return bind_map_type(context, call, lambda_result(call).type, arg_type(call, 0)->fields[1], error);
+  return bind_map_type(context, call, lambda_result(call).type, arg_type(call, 0)->fields[1],
+                       error);
 }
 
 static bool bind_transform_values(const Context *context, Expr *call, Error *error) {
@@ -101,19 +118,28 @@ static bool bind_map_zip(const Context *context, Expr *call, Error *error) {
 }
 
 static const Expr *variable(const Context *context, const char *name, Field field) {
-  return expr_new(context->arena, (Expr){.kind = EXPR_VARIABLE, .name = name, .id = context_new_id(context), .type = field.type, .nullable = field.nullable});
+  return expr_new(context->arena, (Expr){.kind = EXPR_VARIABLE,
+                                         .name = name,
+                                         .id = context_new_id(context),
+                                         .type = field.type,
+                                         .nullable = field.nullable});
 }
 
 static void push_lambda(const Context *context, Expr *call, ExprList body_and_parameters) {
   const Expr *body = body_and_parameters.items[0];
-  Expr lambda = {.kind = EXPR_LAMBDA, .type = body->type, .nullable = body->nullable, .args = body_and_parameters};
+  Expr lambda = {.kind = EXPR_LAMBDA,
+                 .type = body->type,
+                 .nullable = body->nullable,
+                 .args = body_and_parameters};
   LIST_PUSH(context->arena, call->args, expr_new(context->arena, lambda));
 }
 
 static bool bind_fold(const Context *context, Expr *call, Error *error) {
   const Type *state = arg_type(call, 1);
   if (!type_equal(state, arg_type(call, 2))) {
-    return fail_argument_type(context, call, 2, arena_printf(context->arena, "\"%s\"", type_sql(context->arena, state)), error);
+    return fail_argument_type(
+        context, call, 2, arena_printf(context->arena, "\"%s\"", type_sql(context->arena, state)),
+        error);
   }
   if (call->args.count == 3) {
     const Expr *same = variable(context, "id", (Field){.type = state, .nullable = true});
@@ -131,7 +157,8 @@ static bool add_usual_comparator(const Context *context, Expr *call, Error *erro
   Field element = *element_of(arg_type(call, 0));
   const Expr *a = variable(context, "left", element), *b = variable(context, "right", element);
   const Expr *before = expr_int(arena, -1), *same = expr_int(arena, 0), *after = expr_int(arena, 1);
-  const Expr *order = BUILD("if", BUILD("<", a, b), before, BUILD("if", BUILD(">", a, b), after, same));
+  const Expr *order =
+      BUILD("if", BUILD("<", a, b), before, BUILD("if", BUILD(">", a, b), after, same));
   order = BUILD("if", BUILD("isnull", a), after, BUILD("if", BUILD("isnull", b), before, order));
   order = BUILD("if", BUILD("and", BUILD("isnull", a), BUILD("isnull", b)), same, order);
   if (order) push_lambda(context, call, EXPRS(arena, order, a, b));
@@ -143,12 +170,15 @@ static bool bind_array_sort(const Context *context, Expr *call, Error *error) {
   if (call->args.count == 1) TRY(add_usual_comparator(context, call, error));
   const Type *result = lambda_result(call).type;
   return result->id == TYPE_INT ||
-         fail_mismatch(context, call, "DATATYPE_MISMATCH.UNEXPECTED_RETURN_TYPE", error,
-                       "The `lambdafunction` requires return \"INT\" type, but the actual is \"%s\" type.", type_sql(context->arena, result));
+         fail_mismatch(
+             context, call, "DATATYPE_MISMATCH.UNEXPECTED_RETURN_TYPE", error,
+             "The `lambdafunction` requires return \"INT\" type, but the actual is \"%s\" type.",
+             type_sql(context->arena, result));
 }
 
 // `count` items from `first`, `step` apart, with nulls for those past the end.
-static bool spread(Call *call, Items items, uint32_t first, uint32_t step, uint32_t count, const Value **out) {
+static bool spread(Call *call, Items items, uint32_t first, uint32_t step, uint32_t count,
+                   const Value **out) {
   Value holder, *values;
   TRY(call_new_items(call, count, &values, &holder));
   for (uint32_t i = 0; i < count; i++) values[i] = item_or_null(items, first + i * step);
@@ -156,9 +186,11 @@ static bool spread(Call *call, Items items, uint32_t first, uint32_t step, uint3
   return true;
 }
 
-static bool apply_last(Call *call, const Value *args, const Value *const *parameters, uint32_t count, Value *out) {
+static bool apply_last(Call *call, const Value *args, const Value *const *parameters,
+                       uint32_t count, Value *out) {
   Value *results;
-  return call_new_items(call, count, &results, out) && call->apply(call, call->count - 1, args, parameters, count, results);
+  return call_new_items(call, count, &results, out) &&
+         call->apply(call, call->count - 1, args, parameters, count, results);
 }
 
 // The lambda's result for each element and its index, or each key and value.
@@ -167,7 +199,8 @@ static bool transform(Call *call, const Value *args, Value *out) {
   Items items = args[0].items;
   const Value *parameters[2] = {items.items};
   if (call_type(call, 0)->id == TYPE_MAP) {
-    for (uint32_t side = 0; side < 2; side++) TRY(spread(call, items, side, 2, items.count / 2, &parameters[side]));
+    for (uint32_t side = 0; side < 2; side++)
+      TRY(spread(call, items, side, 2, items.count / 2, &parameters[side]));
     return apply_last(call, args, parameters, items.count / 2, out);
   }
   if (call->expr->args.items[1]->args.count == 3) {
@@ -228,7 +261,8 @@ static bool map_zip_with(Call *call, const Value *args, Value *out) {
   ValueSet keys[2];
   for (int side = 0; side < 2; side++) {
     Items entries = args[side].items;
-    TRY(value_set_init(&keys[side], call->arena, type_item(call->expr->type, 0), entries.count / 2, call->error));
+    TRY(value_set_init(&keys[side], call->arena, type_item(call->expr->type, 0), entries.count / 2,
+                       call->error));
     for (uint32_t i = 0; i < entries.count; i += 2) value_set_add(&keys[side], &entries.items[i]);
   }
   Value *at;
@@ -239,7 +273,10 @@ static bool map_zip_with(Call *call, const Value *args, Value *out) {
       const Value *first = value_set_find(&keys[0], *key), *second = value_set_find(&keys[1], *key);
       if (side == 1 && first) continue;
       *at++ = *key;
-      TRY(call->apply(call, 2, args, (const Value *[]){key, first ? first + 1 : &absent, second ? second + 1 : &absent}, 1, at++));
+      TRY(call->apply(
+          call, 2, args,
+          (const Value *[]){key, first ? first + 1 : &absent, second ? second + 1 : &absent}, 1,
+          at++));
     }
   }
   out->items.count = (uint32_t)(at - out->items.items);
@@ -259,8 +296,9 @@ static bool order_by_lambda(Call *call, const Value *args, Value a, Value b, int
   Value result;
   TRY(call->apply(call, 1, args, (const Value *[]){&a, &b}, 1, &result));
   *order = (int)result.i;
-  return !result.null || error_raise(call->error, CONDITION("SparkException", "COMPARATOR_RETURNS_NULL", "22004"),
-                                     "The comparator has returned a NULL for a comparison.");
+  return !result.null ||
+         error_raise(call->error, CONDITION("SparkException", "COMPARATOR_RETURNS_NULL", "22004"),
+                     "The comparator has returned a NULL for a comparison.");
 }
 
 static bool order_nulls_last(Call *call, const Value *args, Value a, Value b, int *order) {
@@ -275,6 +313,7 @@ static bool array_sort(Call *call, const Value *args, Value *out) {
 #define HIGHER(name, signature, parameters, binder, ...) \
   LENIENT(name, signature, .lambda_types = parameters, .refine = binder, .row = __VA_ARGS__)
 
+// clang-format off
 FUNCTION_TABLE(higher_order_functions,
   HIGHER("transform", "array, lambda", indexed_parameters, bind_transform, transform),
   HIGHER("filter", "array, lambda -> $1", indexed_parameters, bind_predicate, filter),

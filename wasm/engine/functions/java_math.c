@@ -140,7 +140,8 @@ double strict_pow(double x, double y) {
   if (y == -1) return 1 / x;
   if (y == 0.5 && x > 0) return sqrt(x);
   if (fabs(x) == 1 && !isfinite(y)) return NAN;
-  bool special = x == 0 || !isfinite(x) || y == 0 || y == 1 || !(fabs(y) <= 0x1p31) || (x < 0 && y != rint(y));
+  bool special =
+      x == 0 || !isfinite(x) || y == 0 || y == 1 || !(fabs(y) <= 0x1p31) || (x < 0 && y != rint(y));
   if (special) return pow(x, y);
   Split logarithm = split_log2(fabs(x));
   Split power = {head(y) * logarithm.head, (y - head(y)) * logarithm.head + y * logarithm.tail};

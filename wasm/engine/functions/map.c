@@ -22,11 +22,13 @@ static bool bind_map(const Context *context, Expr *call, Error *error) {
 }
 
 static bool make_map(Call *call, const Value *args, Value *out) {
-  return call_copy_items(call, args, (uint32_t)call->count, out) && check_map_keys(call, out->items);
+  return call_copy_items(call, args, (uint32_t)call->count, out) &&
+         check_map_keys(call, out->items);
 }
 
 static bool bind_from_arrays(const Context *context, Expr *call, Error *error) {
-  return bind_map_type(context, call, element_of(arg_type(call, 0))->type, *element_of(arg_type(call, 1)), error);
+  return bind_map_type(context, call, element_of(arg_type(call, 0))->type,
+                       *element_of(arg_type(call, 1)), error);
 }
 
 static bool from_arrays(Call *call, const Value *args, Value *out) {
@@ -55,7 +57,9 @@ static bool concat_maps(Call *call, Items maps, Value *out) {
   return concat_items(call, maps.items, maps.count, out) && check_map_keys(call, out->items);
 }
 
-static bool from_entries(Call *call, const Value *args, Value *out) { return concat_maps(call, args[0].items, out); }
+static bool from_entries(Call *call, const Value *args, Value *out) {
+  return concat_maps(call, args[0].items, out);
+}
 static bool map_concat(Call *call, const Value *args, Value *out) {
   return concat_maps(call, (Items){args, (uint32_t)call->count}, out);
 }
@@ -75,7 +79,8 @@ static bool bind_side(const Context *context, Expr *call, Error *error UNUSED) {
 }
 
 static bool one_side(Call *call, const Value *args, Value *out) {
-  for (uint32_t i = side_of(call->expr); i < args[0].items.count; i += 2) call_push_item(call, args[0].items.items[i]);
+  for (uint32_t i = side_of(call->expr); i < args[0].items.count; i += 2)
+    call_push_item(call, args[0].items.items[i]);
   return call_take_items(call, out);
 }
 
@@ -87,14 +92,18 @@ static bool bind_entries(const Context *context, Expr *call, Error *error UNUSED
 }
 
 static bool entries(Call *call, const Value *args, Value *out) {
-  for (uint32_t i = 0; i < args[0].items.count; i += 2) call_push_item(call, (Value){.items = {&args[0].items.items[i], 2}});
+  for (uint32_t i = 0; i < args[0].items.count; i += 2)
+    call_push_item(call, (Value){.items = {&args[0].items.items[i], 2}});
   return call_take_items(call, out);
 }
 
-static bool replace_contains_key(const Context *context, const Expr *call, const Expr **out, Error *error) {
-  return (*out = BUILD("array_contains", BUILD("map_keys", call->args.items[0]), call->args.items[1]));
+static bool replace_contains_key(const Context *context, const Expr *call, const Expr **out,
+                                 Error *error) {
+  return (*out =
+              BUILD("array_contains", BUILD("map_keys", call->args.items[0]), call->args.items[1]));
 }
 
+// clang-format off
 FUNCTION_TABLE(map_functions,
   LENIENT("map", "any...", .refine = bind_map, .row = make_map),
   STRICT("map_from_arrays", "array, array", .refine = bind_from_arrays, .row = from_arrays),

@@ -34,18 +34,18 @@ REAL_BODY(tanh, strict_tanh(x))
 REAL_BODY(asinh, inverse_sinh(x))
 REAL_BODY(acosh, strict_log(x + sqrt(x * x - 1)))
 REAL_BODY(atanh, 0.5 * (log1p(x) - log1p(-x)))
-REAL_BODY(degrees, x * (180 / M_PI))
-REAL_BODY(radians, x * (M_PI / 180))
+REAL_BODY(degrees, x *(180 / M_PI))
+REAL_BODY(radians, x *(M_PI / 180))
 REAL_BODY(rint, rint(x))
 REAL_BODY(signum, x > 0 ? 1 : x < 0 ? -1 : x)
 
 // A logarithm outside its domain is null.
-#define LOG_BODY(name, floor, result)                                 \
+#define LOG_BODY(name, floor, result)                                         \
   static bool name##_body(Call *call UNUSED, const Value *args, Value *out) { \
-    double x = args[0].d;                                             \
-    out->d = (result);                                                \
-    out->null = x <= (floor);                                         \
-    return true;                                                      \
+    double x = args[0].d;                                                     \
+    out->d = (result);                                                        \
+    out->null = x <= (floor);                                                 \
+    return true;                                                              \
   }
 
 LOG_BODY(ln, 0, strict_log(x))
@@ -60,15 +60,17 @@ static bool logarithm(Call *call UNUSED, const Value *args, Value *out) {
 }
 
 static bool bind_log(const Context *context, Expr *call, Error *error) {
-  if (call->args.count == 1) call->args = EXPRS(context->arena, call_build(context, "e", 0, (ExprList){0}, error), call->args.items[0]);
+  if (call->args.count == 1)
+    call->args = EXPRS(context->arena, call_build(context, "e", 0, (ExprList){0}, error),
+                       call->args.items[0]);
   return true;
 }
 
-#define BINARY_BODY(name, result)                                    \
+#define BINARY_BODY(name, result)                                      \
   static bool name(Call *call UNUSED, const Value *args, Value *out) { \
-    double x = args[0].d, y = args[1].d;                             \
-    out->d = (result);                                               \
-    return true;                                                     \
+    double x = args[0].d, y = args[1].d;                               \
+    out->d = (result);                                                 \
+    return true;                                                       \
   }
 
 BINARY_BODY(power, strict_pow(x, y))
@@ -90,7 +92,8 @@ static bool factorial(Call *call UNUSED, const Value *args, Value *out) {
 static bool width_bucket(Call *call UNUSED, const Value *args, Value *out) {
   double value = args[0].d, from = args[1].d, to = args[2].d;
   int64_t buckets = args[3].i;
-  if (buckets <= 0 || buckets == INT64_MAX || isnan(value) || from == to || !isfinite(from) || !isfinite(to)) {
+  if (buckets <= 0 || buckets == INT64_MAX || isnan(value) || from == to || !isfinite(from) ||
+      !isfinite(to)) {
     return give_null(out);
   }
   if (from < to ? value < from : value > from) return true;
@@ -99,9 +102,11 @@ static bool width_bucket(Call *call UNUSED, const Value *args, Value *out) {
   return true;
 }
 
-#define REAL(name, printed, ...) STRICT(#name, "double -> double?", .batch = name##_body, .shown = printed, __VA_ARGS__)
+#define REAL(name, printed, ...) \
+  STRICT(#name, "double -> double?", .batch = name##_body, .shown = printed, __VA_ARGS__)
 #define LOG(name, printed) STRICT(#name, "double -> double?", .row = name##_body, .shown = printed)
 
+// clang-format off
 FUNCTION_TABLE(math_functions,
   REAL(sqrt, "SQRT", ), REAL(cbrt, "CBRT", ), REAL(exp, "EXP", ), REAL(expm1, "EXPM1", ),
   REAL(sin, "SIN", ), REAL(cos, "COS", ), REAL(tan, "TAN", ),

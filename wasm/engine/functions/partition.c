@@ -1,4 +1,5 @@
 // Functions whose value depends on the partition and on how many of its rows came before.
+#include "csv/source.h"
 #include "functions/random.h"
 #include "functions/scalar.h"
 #include "plan/expr_print.h"
@@ -16,12 +17,17 @@ static bool bind_random(const Context *context, Expr *call, Error *error UNUSED)
 
 static void print_random(Buffer *out, const Expr *call, PrintStyle style) {
   bool hidden = style != PRINT_PLAN && call->flags & CALL_UNSEEDED;
-  expr_print_template(out, hidden ? "$0()" : call->function->name[0] == 'u' ? "$0(Some($1))" : "$0($1)", call, style);
+  expr_print_template(out,
+                      hidden                           ? "$0()"
+                      : call->function->name[0] == 'u' ? "$0(Some($1))"
+                                                       : "$0($1)",
+                      call, style);
 }
 
 static Random *generator(Call *call, Value seed) {
   if (!call->state) {
-    Random random = random_new((int64_t)((seed.null ? 0 : (uint64_t)seed.i) + (uint64_t)call->partition));
+    Random random =
+        random_new((int64_t)((seed.null ? 0 : (uint64_t)seed.i) + (uint64_t)call->partition));
     call->state = arena_copy(call->lasting, &random, sizeof random);
   }
   return call->state;
@@ -66,13 +72,21 @@ static bool partition_id(Call *call, const Vector *args UNUSED, int rows, Vector
   return true;
 }
 
-#define VARYING(name, ...) SCALAR(name, TRAIT_NONDETERMINISTIC, __VA_ARGS__)
-#define RANDOM(name, ...) VARYING(name, "int|bigint^!? -> double!", .refine = bind_random, .print = print_random, __VA_ARGS__)
+static bool input_file_name(Call *call, const Value *args UNUSED, Value *out) {
+  return call_copy_text(call, str_of(csv_current_file()), out);
+}
 
+#define VARYING(name, ...) SCALAR(name, TRAIT_NONDETERMINISTIC, __VA_ARGS__)
+#define RANDOM(name, ...)                                                                 \
+  VARYING(name, "int|bigint^!? -> double!", .refine = bind_random, .print = print_random, \
+          __VA_ARGS__)
+
+// clang-format off
 FUNCTION_TABLE(partition_functions,
   RANDOM("rand", .aliases = "random", .batch = uniform),
   RANDOM("randn", .row = normal),
   VARYING("uuid", "bigint? -> string!", .refine = bind_uuid, .row = uuid, .print = print_random),
   VARYING("monotonically_increasing_id", "-> bigint", .batch = increasing_id),
+  VARYING("input_file_name", "-> string", .row = input_file_name),
   VARYING("spark_partition_id", "-> int", .shown = "SPARK_PARTITION_ID", .batch = partition_id),
 );

@@ -6,18 +6,46 @@
 #include "functions/words.h"
 #include "plan/expr_print.h"
 
-#define TABLES(X)                                                                              \
-  X(date_functions)                                                                            \
-  X(date_part_functions) X(date_text_functions) X(date_make_functions) X(comparison_functions) \
-      X(conditional_functions) X(arithmetic_functions) X(interval_functions) X(cast_functions)
+<<<<<<< HEAD
+#define TABLES(X)            \
+  X(comparison_functions)    \
+  X(conditional_functions)   \
+  X(arithmetic_functions)    \
+  X(array_build_functions)   \
+  X(array_search_functions)  \
+  X(bit_functions)           \
+  X(cast_functions)          \
+  X(date_functions)          \
+  X(date_make_functions)     \
+  X(date_part_functions)     \
+  X(date_text_functions)     \
+  X(digest_functions)        \
+  X(encoding_functions)      \
+  X(extract_functions)       \
+  X(format_functions)        \
+  X(generator_functions)     \
+  X(higher_order_functions)  \
+  X(interval_functions)      \
+  X(json_convert_functions)  \
+  X(json_query_functions)    \
+  X(map_functions)           \
+  X(math_functions)          \
+  X(partition_functions)     \
+  X(regex_functions)         \
+  X(rounding_functions)      \
+  X(string_build_functions)  \
+  X(string_case_functions)   \
+  X(string_cut_functions)    \
+  X(string_search_functions) \
+  X(struct_functions)
 
 #define X(table) extern const FunctionTable table;
-TABLES(X)
+    TABLES(X)
 #undef X
 
-static const FunctionTable *const ALL_TABLES[] = {
+        static const FunctionTable *const ALL_TABLES[] = {
 #define X(table) &table,
-    TABLES(X)
+            TABLES(X)
 #undef X
 };
 

@@ -27,16 +27,10 @@ static bool bind_round(const Context *context, Expr *call, Error *error) {
   Value given;
   TRY(call_constant(context, call, 1, &given, error));
   int places = given.null ? 0 : limit_places(given.i);
-  int whole = MAX(type->precision - type->scale, -places) + 1, scale = MAX(MIN(type->scale, places), 0);
+  int whole = MAX(type->precision - type->scale, -places) + 1,
+      scale = MAX(MIN(type->scale, places), 0);
   call->type = type_decimal(context->arena, MIN(whole + scale, DECIMAL_MAX_PRECISION), scale);
   return true;
-}
-
-static Decimal round_decimal(Decimal number, int places, Rounding rounding) {
-  if (places >= number.scale) return number;
-  Decimal rounded = {.scale = places};
-  decimal_rescale(number, places, rounding, &rounded.unscaled);
-  return rounded;
 }
 
 static bool round_row(Call *call, const Value *args, Value *out) {
@@ -44,17 +38,19 @@ static bool round_row(Call *call, const Value *args, Value *out) {
   int places = call->count > 1 ? limit_places(args[1].i) : 0;
   Rounding rounding = rounding_of(call->expr);
   if (type->id == TYPE_DECIMAL) {
-    return give_decimal(call, round_decimal((Decimal){args[0].decimal, type->scale}, places, rounding), call->expr->type, out);
+    return give_decimal(call,
+                        decimal_round((Decimal){args[0].decimal, type->scale}, places, rounding),
+                        call->expr->type, out);
   }
   if (type_is_floating(type)) {
     out->d = args[0].d;
     if (!isfinite(out->d)) return true;
-    Decimal rounded = round_decimal(decimal_from_double(out->d), places, rounding);
+    Decimal rounded = decimal_round(decimal_from_double(out->d), places, rounding);
     out->d = type->id == TYPE_FLOAT ? decimal_to_float(rounded) : decimal_to_double(rounded);
     return true;
   }
   Int128 whole = 0;
-  decimal_rescale(round_decimal((Decimal){args[0].i, 0}, places, rounding), 0, rounding, &whole);
+  decimal_rescale(decimal_round((Decimal){args[0].i, 0}, places, rounding), 0, rounding, &whole);
   out->i = type_wrap(type, (int64_t)whole);
   return out->i == whole || !call->ansi || fail_arithmetic_overflow(call, "Overflow", NULL);
 }
@@ -65,7 +61,8 @@ static bool round_batch(Call *call, const Vector *args, int rows, Vector *out) {
   if (out->type->id != TYPE_DOUBLE || places.null || places.i < 0 || places.i > 15) {
     return call_each_row(call, round_row, args, rows, out);
   }
-  const double *restrict from = args[0].data, factor = (double)(int64_t)decimal_power((int)places.i);
+  const double *restrict from = args[0].data,
+                         factor = (double)(int64_t)decimal_power((int)places.i);
   double *restrict to = out->data;
   uint8_t *restrict unsure = RAW_ARRAY(call->arena, uint8_t, rows);
   for (int row = 0; row < rows; row++) {
@@ -92,7 +89,10 @@ static bool bind_whole(const Context *context, Expr *call, Error *error) {
   TRY(signature_apply(context, "double|decimal|bigint -> bigint?", call, error));
   const Type *type = arg_type(call, 0);
   if (type->id != TYPE_DECIMAL) return true;
-  call->type = type->scale ? type_decimal(arena, MIN(type->precision - type->scale + 1, DECIMAL_MAX_PRECISION), 0) : type;
+  call->type =
+      type->scale
+          ? type_decimal(arena, MIN(type->precision - type->scale + 1, DECIMAL_MAX_PRECISION), 0)
+          : type;
   return true;
 }
 
@@ -101,14 +101,16 @@ MAP_BODY(ceil_doubles, double, int64_t, double_to_long(ceil(x)))
 
 static bool whole_batch(Call *call, const Vector *args, int rows, Vector *out) {
   if (args[0].type->id != TYPE_DOUBLE) return call_each_row(call, round_row, args, rows, out);
-  return (rounding_of(call->expr) == ROUND_FLOOR ? floor_doubles : ceil_doubles)(call, args, rows, out);
+  return (rounding_of(call->expr) == ROUND_FLOOR ? floor_doubles : ceil_doubles)(call, args, rows,
+                                                                                 out);
 }
 
 MAP_BODY(unscaled_value, Int128, int64_t, x)
 
 static bool bind_make_decimal(const Context *context, Expr *call, Error *error) {
   Value precision, scale;
-  TRY(call_constant(context, call, 1, &precision, error) && call_constant(context, call, 2, &scale, error));
+  TRY(call_constant(context, call, 1, &precision, error) &&
+      call_constant(context, call, 2, &scale, error));
   if (scale.i < 0 || scale.i > precision.i || precision.i > DECIMAL_MAX_PRECISION) {
     return error_unsupported(error, "a decimal of this precision and scale");
   }
@@ -121,6 +123,7 @@ static bool make_decimal(Call *call, const Value *args, Value *out) {
   return give_decimal(call, (Decimal){args[0].i, call->expr->type->scale}, call->expr->type, out);
 }
 
+// clang-format off
 FUNCTION_TABLE(rounding_functions,
   LENIENT("round", "numeric, int!=0", .refine = bind_round, .batch = round_batch, .skips_nulls = true),
   LENIENT("bround", "numeric, int!=0", .refine = bind_round, .batch = round_batch, .skips_nulls = true),

@@ -68,7 +68,7 @@ typedef struct {
   Form form;
   bool (*replace)(const Context *context, const Expr *call, const Expr **out, Error *error);
   bool reads_literals;  // the body takes the literals after the first operand from call->expr
-  bool skips_nulls;  // runs as if STRICT, though Spark does not know that null gives null
+  bool skips_nulls;     // runs as if STRICT, though Spark does not know that null gives null
 } Scalar;
 
 typedef struct {

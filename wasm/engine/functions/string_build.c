@@ -17,7 +17,8 @@ static bool bind_concat(const Context *context, Expr *call, Error *error) {
   call->name = call->function->name;
   if (nested) {
     TRY(call_widen_args(context, call, 0, 1, &call->type, error));
-    return call->type->id == TYPE_ARRAY || fail_argument_type(context, call, 0, "(\"STRING\" or \"BINARY\" or \"ARRAY\")", error);
+    return call->type->id == TYPE_ARRAY ||
+           fail_argument_type(context, call, 0, "(\"STRING\" or \"BINARY\" or \"ARRAY\")", error);
   }
   call->type = type_of(binary ? TYPE_BINARY : TYPE_STRING);
   for (int i = 0; i < call->args.count; i++) call_cast_arg(context, call, i, call->type);
@@ -30,7 +31,8 @@ static char *put(char *at, Str text) {
 }
 
 static bool concat(Call *call, const Value *args, Value *out) {
-  if (call->expr->type->id == TYPE_ARRAY) return concat_items(call, args, (uint32_t)call->count, out);
+  if (call->expr->type->id == TYPE_ARRAY)
+    return concat_items(call, args, (uint32_t)call->count, out);
   uint64_t length = 0;
   for (int i = 0; i < call->count; i++) length += args[i].s.length;
   char *at;
@@ -41,7 +43,8 @@ static bool concat(Call *call, const Value *args, Value *out) {
 
 static void cast_elements_to_strings(const Context *context, Expr *call, int index) {
   const Type *type = arg_type(call, index), *string = type_of(TYPE_STRING);
-  if (type->id == TYPE_ARRAY) call_cast_arg(context, call, index, type_array(context->arena, string, true));
+  if (type->id == TYPE_ARRAY)
+    call_cast_arg(context, call, index, type_array(context->arena, string, true));
 }
 
 static bool bind_joined(const Context *context, Expr *call, Error *error UNUSED) {
@@ -112,7 +115,8 @@ static bool pad(Call *call, const Value *args, Value *out) {
 }
 
 static bool bind_pad(const Context *context, Expr *call, Error *error) {
-  if (arg_type(call, 0)->id == TYPE_BINARY) return error_unsupported(error, "%s of binary values", call->name);
+  if (arg_type(call, 0)->id == TYPE_BINARY)
+    return error_unsupported(error, "%s of binary values", call->name);
   return signature_apply(context, "string, int, string=' ' -> string", call, error);
 }
 
@@ -131,7 +135,8 @@ static bool reverse(Call *call, const Value *args, Value *out) {
 static bool replace(Call *call, const Value *args, Value *out) {
   Str text = args[0].s, old = args[1].s;
   uint32_t start = 0;
-  for (int64_t at; old.length && (at = text_find(text, old, start)) >= 0; start = (uint32_t)at + old.length) {
+  for (int64_t at; old.length && (at = text_find(text, old, start)) >= 0;
+       start = (uint32_t)at + old.length) {
     buffer_str(call->text, text_range(text, start, (uint32_t)at));
     buffer_str(call->text, args[2].s);
   }
@@ -162,7 +167,8 @@ static bool character(Call *call, const Value *args, Value *out) {
 static bool elt(Call *call, const Value *args, Value *out) {
   if (args[0].null) return give_null(out);
   if (args[0].i < 1 || args[0].i >= call->count) {
-    return call->ansi ? fail_array_index(call, args[0].i, (uint32_t)call->count - 1) : give_null(out);
+    return call->ansi ? fail_array_index(call, args[0].i, (uint32_t)call->count - 1)
+                      : give_null(out);
   }
   *out = args[args[0].i];
   return true;
@@ -196,6 +202,7 @@ static bool soundex(Call *call, const Value *args, Value *out) {
   return call_copy_text(call, (Str){sounds, 4}, out);
 }
 
+// clang-format off
 FUNCTION_TABLE(string_build_functions,
   LENIENT("concat", "any...", .aliases = "||", .refine = bind_concat, .row = concat, .skips_nulls = true),
   LENIENT("concat_ws", "string, array|string... -> string", .refine = bind_joined, .row = concat_ws),

@@ -12,11 +12,19 @@ static const struct {
   uint32_t letter;
   const char *upper, *title;
 } EXPANSIONS[] = {
-    {0xDF, "SS", "Ss"}, {0x149, "\u02BCN", "\u02BCN"}, {0x1F0, "J\u030C", "J\u030C"},
-    {0x390, "\u0399\u0308\u0301", "\u0399\u0308\u0301"}, {0x3B0, "\u03A5\u0308\u0301", "\u03A5\u0308\u0301"},
+    {0xDF, "SS", "Ss"},
+    {0x149, "\u02BCN", "\u02BCN"},
+    {0x1F0, "J\u030C", "J\u030C"},
+    {0x390, "\u0399\u0308\u0301", "\u0399\u0308\u0301"},
+    {0x3B0, "\u03A5\u0308\u0301", "\u03A5\u0308\u0301"},
     {0x587, "\u0535\u0552", "\u0535\u0582"},
-    {0xFB00, "FF", "Ff"}, {0xFB01, "FI", "Fi"}, {0xFB02, "FL", "Fl"}, {0xFB03, "FFI", "Ffi"},
-    {0xFB04, "FFL", "Ffl"}, {0xFB05, "ST", "St"}, {0xFB06, "ST", "St"},
+    {0xFB00, "FF", "Ff"},
+    {0xFB01, "FI", "Fi"},
+    {0xFB02, "FL", "Fl"},
+    {0xFB03, "FFI", "Ffi"},
+    {0xFB04, "FFL", "Ffl"},
+    {0xFB05, "ST", "St"},
+    {0xFB06, "ST", "St"},
 };
 
 // The rest: a few rare Latin letters, Greek with breathings or a subscript, Armenian ligatures.
@@ -59,7 +67,8 @@ static void put_lower(Call *call, uint32_t before, uint32_t letter, Str after) {
   uint32_t at = 0;
   if (letter == CAPITAL_I_WITH_DOT) {
     buffer_text(call->text, "i\u0307");
-  } else if (letter == CAPITAL_SIGMA && is_cased(call, before) && !(after.length && is_cased(call, text_next(after, &at)))) {
+  } else if (letter == CAPITAL_SIGMA && is_cased(call, before) &&
+             !(after.length && is_cased(call, text_next(after, &at)))) {
     buffer_code_point(call->text, FINAL_SIGMA);
   } else {
     buffer_code_point(call->text, towlower_l(letter, call->state));
@@ -90,7 +99,8 @@ static bool change_case(Call *call, const Vector *args, int rows, Vector *out) {
   for (int row = 0; row < rows; row++) total += texts[row].length;
   Value block;
   char *to;
-  if (!call_new_text(call, total + 8, &to, &block)) return call_each_row(call, recase, args, rows, out);
+  if (!call_new_text(call, total + 8, &to, &block))
+    return call_each_row(call, recase, args, rows, out);
   for (int row = 0; row < rows; row++) {
     uint64_t any = 0;
     for (uint32_t at = 0; at < texts[row].length; at += 8) {
@@ -113,13 +123,17 @@ static bool mask(Call *call, const Value *args, Value *out) {
   TRY(open_locale(call));
   for (uint32_t at = 0; at < args[0].s.length;) {
     uint32_t letter = text_next(args[0].s, &at);
-    Value stand_in = args[iswupper_l(letter, call->state) ? 1 : iswlower_l(letter, call->state) ? 2 : iswdigit(letter) ? 3 : 4];
+    Value stand_in = args[iswupper_l(letter, call->state)   ? 1
+                          : iswlower_l(letter, call->state) ? 2
+                          : iswdigit(letter)                ? 3
+                                                            : 4];
     if (stand_in.null) buffer_code_point(call->text, letter);
     if (!stand_in.null) buffer_str(call->text, stand_in.s);
   }
   return call_take_text(call, out);
 }
 
+// clang-format off
 FUNCTION_TABLE(string_case_functions,
   STRICT("upper", "string -> string", .aliases = "ucase", .batch = change_case),
   STRICT("lower", "string -> string", .aliases = "lcase", .batch = change_case),

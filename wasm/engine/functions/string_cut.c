@@ -8,11 +8,14 @@
 // `position` counts from 1, or back from the end.
 ALWAYS_INLINE Str substring_of(Str text, int64_t position, int64_t count, bool bytes) {
   bytes = bytes || text_is_ascii(text);
-  int64_t start = position > 0 ? position - 1 : position < 0 ? position + (bytes ? text.length : text_length(text)) : 0;
+  int64_t start = position > 0   ? position - 1
+                  : position < 0 ? position + (bytes ? text.length : text_length(text))
+                                 : 0;
   int64_t end = start + count;
   start = MAX(start, 0);
   if (start >= end) return text_range(text, 0, 0);
-  if (bytes) return text_range(text, (uint32_t)MIN(start, text.length), (uint32_t)MIN(end, text.length));
+  if (bytes)
+    return text_range(text, (uint32_t)MIN(start, text.length), (uint32_t)MIN(end, text.length));
   return text_range(text, text_offset(text, start), text_offset(text, end));
 }
 
@@ -21,16 +24,19 @@ static bool substring(Call *call UNUSED, const Vector *args, int rows, Vector *o
   const int32_t *positions = args[1].data, *counts = args[2].data;
   bool binary = out->type->id == TYPE_BINARY;
   for (int row = 0; row < rows; row++) {
-    ((Str *)out->data)[row] = substring_of(texts[row], positions[row], vector_is_null(out, row) ? 0 : counts[row], binary);
+    ((Str *)out->data)[row] = substring_of(texts[row], positions[row],
+                                           vector_is_null(out, row) ? 0 : counts[row], binary);
   }
   return true;
 }
 
 static bool replace_left(const Context *context, const Expr *call, const Expr **out, Error *error) {
-  return (*out = BUILD("substring", call->args.items[0], expr_int(context->arena, 1), call->args.items[1]));
+  return (*out = BUILD("substring", call->args.items[0], expr_int(context->arena, 1),
+                       call->args.items[1]));
 }
 
-static bool replace_right(const Context *context, const Expr *call, const Expr **out, Error *error) {
+static bool replace_right(const Context *context, const Expr *call, const Expr **out,
+                          Error *error) {
   Arena *arena = context->arena;
   const Expr *text = call->args.items[0], *count = call->args.items[1];
   const Expr *tail = BUILD("if", BUILD("<=", count, expr_int(arena, 0)), expr_string(arena, ""),
@@ -73,11 +79,13 @@ static void print_trim(Buffer *out, const Expr *call, PrintStyle style) {
     expr_print_template(out, plan ? "$0($1, None)" : "$0($1)", call, style);
     return;
   }
-  if (!plan) buffer_text(out, side == 'l' ? "TRIM(LEADING" : side == 'r' ? "TRIM(TRAILING" : "TRIM(BOTH");
+  if (!plan)
+    buffer_text(out, side == 'l' ? "TRIM(LEADING" : side == 'r' ? "TRIM(TRAILING" : "TRIM(BOTH");
   expr_print_template(out, plan ? "$0($2, Some($1))" : " $1 FROM $2)", call, style);
 }
 
-static bool replace_btrim(const Context *context, const Expr *call, const Expr **out, Error *error) {
+static bool replace_btrim(const Context *context, const Expr *call, const Expr **out,
+                          Error *error) {
   const Expr **args = call->args.items;
   return (*out = call->args.count > 1 ? BUILD("trim", args[1], args[0]) : BUILD("trim", args[0]));
 }
@@ -93,14 +101,16 @@ static bool substring_index(Call *call UNUSED, const Value *args, Value *out) {
     return true;
   }
   for (uint32_t end = text.length; end > 0 && count < 0; end--) {
-    if (text_ends_with(text_range(text, 0, end), separator) && ++count == 0) out->s = text_from(text, end);
+    if (text_ends_with(text_range(text, 0, end), separator) && ++count == 0)
+      out->s = text_from(text, end);
   }
   return true;
 }
 
 bool split_text(Call *call, Str text, Str separator, int64_t limit, Value *out) {
   uint32_t start = 0;
-  for (int64_t at; separator.length && --limit != 0 && (at = text_find(text, separator, start)) >= 0;) {
+  for (int64_t at;
+       separator.length && --limit != 0 && (at = text_find(text, separator, start)) >= 0;) {
     call_push_item(call, (Value){.s = text_range(text, start, (uint32_t)at)});
     start = (uint32_t)at + separator.length;
   }
@@ -121,8 +131,10 @@ static bool split_part(Call *call, const Value *args, Value *out) {
   return true;
 }
 
-#define TRIM(name) LENIENT(name, "string, string? -> string", .row = trim, .print = print_trim, .skips_nulls = true)
+#define TRIM(name) \
+  LENIENT(name, "string, string? -> string", .row = trim, .print = print_trim, .skips_nulls = true)
 
+// clang-format off
 FUNCTION_TABLE(string_cut_functions,
   STRICT("substring", "string|binary, int, int=2147483647 -> $1", .aliases = "substr", .batch = substring),
   STRICT("left", "string|binary, int", .replace = replace_left),

@@ -15,15 +15,15 @@ static bool length(Call *call, const Vector *args, int rows, Vector *out) {
   return (args[0].type->id == TYPE_BINARY ? octets : characters)(call, args, rows, out);
 }
 
-#define TEST_BODY(name, holds)                                                    \
+#define TEST_BODY(name, holds)                                                     \
   static bool name(Call *call UNUSED, const Vector *args, int rows, Vector *out) { \
-    const Str *restrict texts = args[0].data, *restrict parts = args[1].data;     \
-    int8_t *restrict results = out->data;                                         \
-    for (int row = 0; row < rows; row++) {                                        \
-      Str text = texts[row], part = parts[row];                                   \
-      results[row] = (holds);                                                     \
-    }                                                                             \
-    return true;                                                                  \
+    const Str *restrict texts = args[0].data, *restrict parts = args[1].data;      \
+    int8_t *restrict results = out->data;                                          \
+    for (int row = 0; row < rows; row++) {                                         \
+      Str text = texts[row], part = parts[row];                                    \
+      results[row] = (holds);                                                      \
+    }                                                                              \
+    return true;                                                                   \
   }
 
 TEST_BODY(starts_with, text_starts_with(text, part))
@@ -75,9 +75,11 @@ static bool levenshtein(Call *call, const Value *args, Value *out) {
   enum { MAX_CELLS = 1 << 28 };
   Str a = args[0].s, b = args[1].s;
   if ((uint64_t)a.length * b.length > MAX_CELLS) {
-    return error_raise(call->error, ERR_LIMIT, "These strings are too long for Larder's levenshtein.");
+    return error_raise(call->error, ERR_LIMIT,
+                       "These strings are too long for Larder's levenshtein.");
   }
-  if (!buffer_reserve(call->text, ((size_t)b.length + 1) * sizeof(uint32_t))) return memory_fail(call->error);
+  if (!buffer_reserve(call->text, ((size_t)b.length + 1) * sizeof(uint32_t)))
+    return memory_fail(call->error);
   uint32_t *costs = (uint32_t *)call->text->data, width = text_length(b);
   for (uint32_t j = 0; j <= width; j++) costs[j] = j;
   for (uint32_t a_at = 0; a_at < a.length;) {
@@ -98,12 +100,15 @@ static bool check_escapes(Call *call, Str pattern, Str escape) {
     if (!str_equal(text_next_bytes(pattern, &at), escape)) continue;
     if (at == pattern.length) {
       return error_raise(call->error, ERR_ANALYSIS("INVALID_FORMAT.ESC_AT_THE_END", "42601"),
-                         "The format is invalid: '" STR_FORMAT "'. The escape character is not allowed to end with.", STR_ARGS(pattern));
+                         "The format is invalid: '" STR_FORMAT
+                         "'. The escape character is not allowed to end with.",
+                         STR_ARGS(pattern));
     }
     Str next = text_next_bytes(pattern, &at);
     if (*next.bytes == '%' || *next.bytes == '_' || str_equal(next, escape)) continue;
     return error_raise(call->error, ERR_ANALYSIS("INVALID_FORMAT.ESC_IN_THE_MIDDLE", "42601"),
-                       "The format is invalid: '" STR_FORMAT "'. The escape character is not allowed to precede '" STR_FORMAT "'.",
+                       "The format is invalid: '" STR_FORMAT
+                       "'. The escape character is not allowed to precede '" STR_FORMAT "'.",
                        STR_ARGS(pattern), STR_ARGS(next));
   }
   return true;
@@ -124,7 +129,8 @@ static bool like_matches(Str text, Str pattern, Str escape) {
         continue;
       }
       if (at == text.length) return false;
-      if (text_equal(text_next_bytes(text, &at), wanted) || (!escaped && *wanted.bytes == '_')) continue;
+      if (text_equal(text_next_bytes(text, &at), wanted) || (!escaped && *wanted.bytes == '_'))
+        continue;
     }
     if (retry_next == 0) return false;
     text_next_bytes(text, &retry_at);
@@ -169,9 +175,11 @@ static void print_ilike(Buffer *out, const Expr *call, PrintStyle style) {
   expr_print_template(out, style == PRINT_PLAN ? plan : "ilike($1, $2)", call, style);
 }
 
-static bool replace_ilike(const Context *context, const Expr *call, const Expr **out, Error *error) {
+static bool replace_ilike(const Context *context, const Expr *call, const Expr **out,
+                          Error *error) {
   Expr lowered = *call;
-  for (int i = 0; i < 2; i++) call_set_arg(context, &lowered, i, BUILD("lower", call->args.items[i]));
+  for (int i = 0; i < 2; i++)
+    call_set_arg(context, &lowered, i, BUILD("lower", call->args.items[i]));
   return function_call(context, "like", lowered.args, out, error);
 }
 
@@ -179,6 +187,7 @@ static bool replace_ilike(const Context *context, const Expr *call, const Expr *
   STRICT(name, "string|binary, string|binary -> boolean", .batch = body, .plan = printed "($*)")
 #define LIKE "string, string, string!? -> boolean", .refine = bind_like
 
+// clang-format off
 FUNCTION_TABLE(string_search_functions,
   STRICT("length", "string|binary -> int", .aliases = "len char_length character_length", .batch = length),
   STRICT("octet_length", "string|binary -> int", .batch = octets),

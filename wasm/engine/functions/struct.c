@@ -5,13 +5,19 @@
 #include "functions/signature.h"
 #include "plan/expr_print.h"
 
-static bool constant_name(const Context *context, const Expr *call, int index, const char **name, Error *error) {
+static bool constant_name(const Context *context, const Expr *call, int index, const char **name,
+                          Error *error) {
   const Expr *arg = call->args.items[index];
   Value text = VALUE_NULL;
-  if (arg->type->id == TYPE_STRING && expr_is_foldable(arg)) TRY(call_constant(context, call, index, &text, error));
-  *name = arena_substring(context->arena, text.null ? "" : text.s.bytes, text.null ? 0 : text.s.length);
-  return !text.null || fail_mismatch(context, call, "DATATYPE_MISMATCH.CREATE_NAMED_STRUCT_WITHOUT_FOLDABLE_STRING", error,
-                       "Only foldable `STRING` expressions are allowed to appear at odd position, but they are [\"%s\"].",
+  if (arg->type->id == TYPE_STRING && expr_is_foldable(arg))
+    TRY(call_constant(context, call, index, &text, error));
+  *name =
+      arena_substring(context->arena, text.null ? "" : text.s.bytes, text.null ? 0 : text.s.length);
+  return !text.null ||
+         fail_mismatch(context, call,
+                       "DATATYPE_MISMATCH.CREATE_NAMED_STRUCT_WITHOUT_FOLDABLE_STRING", error,
+                       "Only foldable `STRING` expressions are allowed to appear at odd position, "
+                       "but they are [\"%s\"].",
                        expr_text(context->arena, arg, PRINT_NAME));
 }
 
@@ -36,7 +42,8 @@ static bool bind_struct(const Context *context, Expr *call, Error *error) {
   ExprList written = call->args, pairs = {0};
   LIST_EACH(value, written) {
     const char *name = name_for_field(arena, value);
-    LIST_PUSH(arena, pairs, expr_string(arena, name ? name : arena_printf(arena, "col%d", value_index + 1)));
+    LIST_PUSH(arena, pairs,
+              expr_string(arena, name ? name : arena_printf(arena, "col%d", value_index + 1)));
     LIST_PUSH(arena, pairs, expr_unalias(value));
   }
   TRY(call_become(context, call, "named_struct", pairs, error));
@@ -59,17 +66,19 @@ static bool named_struct(Call *call, const Value *args, Value *out) {
 }
 
 // The struct with the field at a dotted path set to `value`, or dropped if that is NULL.
-static const Expr *update_field(const Context *context, const Expr *call, const Expr *record, const char *path,
-                                const Expr *value, Error *error) {
+static const Expr *update_field(const Context *context, const Expr *call, const Expr *record,
+                                const char *path, const Expr *value, Error *error) {
   Arena *arena = context->arena;
   if (!record) return NULL;
   if (record->type->id != TYPE_STRUCT) {
     fail_argument_type(context, call, 0, "\"STRUCT\"", error);
     return NULL;
   }
-  const char *dot = strchr(path, '.'), *name = dot ? arena_substring(arena, path, (size_t)(dot - path)) : path;
+  const char *dot = strchr(path, '.'),
+             *name = dot ? arena_substring(arena, path, (size_t)(dot - path)) : path;
   if (dot) {
-    value = update_field(context, call, BUILD("getfield", record, expr_string(arena, name)), dot + 1, value, error);
+    value = update_field(context, call, BUILD("getfield", record, expr_string(arena, name)),
+                         dot + 1, value, error);
     if (!value) return NULL;
   }
   ExprList pairs = {0};
@@ -82,9 +91,11 @@ static const Expr *update_field(const Context *context, const Expr *call, const 
     LIST_PUSH(arena, pairs, expr_string(arena, matches ? name : own));
     LIST_PUSH(arena, pairs, matches ? value : BUILD("getfield", record, expr_string(arena, own)));
   }
-  if (!found && value) pairs = exprs_concat(arena, pairs, EXPRS(arena, expr_string(arena, name), value));
+  if (!found && value)
+    pairs = exprs_concat(arena, pairs, EXPRS(arena, expr_string(arena, name), value));
   if (pairs.count == 0) {
-    fail_mismatch(context, call, "DATATYPE_MISMATCH.CANNOT_DROP_ALL_FIELDS", error, "Cannot drop all fields in struct.");
+    fail_mismatch(context, call, "DATATYPE_MISMATCH.CANNOT_DROP_ALL_FIELDS", error,
+                  "Cannot drop all fields in struct.");
     return NULL;
   }
   const Expr *updated = call_build(context, "named_struct", 0, pairs, error);
@@ -92,14 +103,17 @@ static const Expr *update_field(const Context *context, const Expr *call, const 
   return BUILD("if", BUILD("isnull", record), expr_null(arena, updated->type), updated);
 }
 
-static bool replace_update(const Context *context, const Expr *call, const Expr **out, Error *error) {
+static bool replace_update(const Context *context, const Expr *call, const Expr **out,
+                           Error *error) {
   const char *path;
   TRY(constant_name(context, call, 1, &path, error));
-  if (strchr(path, '`')) return error_unsupported(error, "backticks in the name of a field to add or drop");
+  if (strchr(path, '`'))
+    return error_unsupported(error, "backticks in the name of a field to add or drop");
   const Expr *value = call->args.count > 2 ? call->args.items[2] : NULL;
   return (*out = update_field(context, call, call->args.items[0], path, value, error));
 }
 
+// clang-format off
 FUNCTION_TABLE(struct_functions,
   LENIENT("named_struct", "any...", .refine = bind_named_struct, .row = named_struct, .print = print_struct),
   LENIENT("struct", "any...", .refine = bind_struct),

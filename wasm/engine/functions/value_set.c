@@ -14,7 +14,8 @@ bool value_set_init(ValueSet *set, Arena *arena, const Type *type, uint32_t room
 
 const Value **value_set_slot(const ValueSet *set, Value value, int32_t hash) {
   uint32_t at = (uint32_t)hash & set->mask;
-  while (set->slots[at] && value_compare(set->type, *set->slots[at], value) != 0) at = (at + 1) & set->mask;
+  while (set->slots[at] && value_compare(set->type, *set->slots[at], value) != 0)
+    at = (at + 1) & set->mask;
   return &set->slots[at];
 }
 
