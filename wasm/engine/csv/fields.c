@@ -7,6 +7,7 @@
 #include "convert/common_forms.h"
 #include "convert/decimal.h"
 #include "convert/number_text.h"
+#include "csv/short_numbers.h"
 
 typedef struct {
   const Records *records;
@@ -145,22 +146,33 @@ __attribute__((noinline)) static bool convert_slowly(const Conversion *conversio
   return true;
 }
 
-// `read` is an expression that tries to set `value`, of type Read, from `text`.
-#define CONVERTER(name, Stored, Read, read)                            \
-  static bool name(const Conversion *conversion) {                     \
-    const Str *fields = conversion->fields;                            \
-    Stored *restrict into = conversion->out->vector.data;              \
-    for (int row = 0, count = conversion->count; row < count; row++) { \
-      Str text = fields[row];                                          \
-      Read value;                                                      \
-      if (__builtin_expect(read, 1)) {                                 \
-        into[row] = (Stored)value;                                     \
-      } else {                                                         \
-        into[row] = 0;                                                 \
-        TRY(convert_slowly(conversion, row));                          \
-      }                                                                \
-    }                                                                  \
-    return true;                                                       \
+// The first row from `row` on that is still to be converted, or a number past the last.
+ALWAYS_INLINE int next_pending(const uint8_t *pending, int row, int count) {
+  if (!pending) return row;
+  for (uint64_t word; row < count; row += 8) {
+    if ((word = word_load((const char *)pending + row))) return row + __builtin_ctzll(word) / 8;
+  }
+  return row;
+}
+
+// Converts the rows that have a byte set in `pending`, or all if that is NULL. `read` is an
+// expression that tries to set `value`, of type Read, from `text`.
+#define CONVERTER(name, Stored, Read, read)                                       \
+  ALWAYS_INLINE bool name(const Conversion *conversion, const uint8_t *pending) { \
+    const Str *fields = conversion->fields;                                       \
+    Stored *restrict into = conversion->out->vector.data;                         \
+    for (int row = 0, count = conversion->count;                                  \
+         (row = next_pending(pending, row, count)) < count; row++) {              \
+      Str text = fields[row];                                                     \
+      Read value;                                                                 \
+      if (__builtin_expect(read, 1)) {                                            \
+        into[row] = (Stored)value;                                                \
+      } else {                                                                    \
+        into[row] = 0;                                                            \
+        TRY(convert_slowly(conversion, row));                                     \
+      }                                                                           \
+    }                                                                             \
+    return true;                                                                  \
   }
 
 ALWAYS_INLINE bool common_decimal(Str text, const Type *type, int64_t *out) {
@@ -196,16 +208,28 @@ static bool convert_all_slowly(const Conversion *conversion) {
   return true;
 }
 
-static void find_null_strings(const Conversion *conversion) {
+// Marks the null fields, without a branch on each.
+static void find_nulls(const Conversion *conversion) {
   const Str *fields = conversion->fields;
-  uint32_t shortest = 1;
-  for (int row = 0; row < conversion->count; row++) shortest = MIN(shortest, fields[row].length);
-  if (shortest) return;
-  uint8_t *nulls = RAW_ARRAY(conversion->arena, uint8_t, conversion->count), any = 0;
-  for (int row = 0; row < conversion->count; row++) {
-    any |= nulls[row] = is_null(conversion->records, fields[row]);
+  const char *empty_string = conversion->records->empty_string;
+  int count = conversion->count;
+  uint32_t underflow = 0;
+  for (int row = 0; row < count; row++) underflow |= fields[row].length - 1;
+  if (underflow != UINT32_MAX) return;
+  uint8_t *restrict nulls = RAW_ARRAY(conversion->arena, uint8_t, count), any = 0;
+  for (int row = 0; row < count; row++) {
+    any |= nulls[row] = (fields[row].length == 0) & (fields[row].bytes != empty_string);
   }
   if (any) conversion->out->vector.nulls = nulls;
+}
+
+// Settles the null fields among those still to be converted, and returns what is left.
+static const uint8_t *take_nulls(const Conversion *conversion, uint8_t *pending) {
+  int count = conversion->count, first = next_pending(pending, 0, count);
+  if (first < count) find_nulls(conversion);
+  const uint8_t *nulls = conversion->out->vector.nulls;
+  for (int row = first; nulls && row < count; row++) pending[row] &= (uint8_t)(nulls[row] - 1);
+  return pending;
 }
 
 static bool is_plain_number(Str text) {
@@ -221,28 +245,38 @@ bool fields_convert(Records *records, Arena *arena, int column, Selection select
   Conversion conversion = {records, arena, fields, selection.count, out, error};
   if (type->layout == LAYOUT_STR) {
     *out = (ConvertedColumn){.vector = {.type = type, .data = fields}};
-    find_null_strings(&conversion);
+    find_nulls(&conversion);
     return true;
   }
-  *out = (ConvertedColumn){.vector = vector_new(arena, type, selection.count)};
+  int count = selection.count;
+  *out = (ConvertedColumn){.vector = vector_new(arena, type, count + SHORT_NUMBER_GROUP)};
+  void *data = out->vector.data;
   if (type_is_floating(type) &&
       (is_plain_number(options->nan_text) || is_plain_number(options->infinity_text) ||
        is_plain_number(options->negative_infinity_text))) {
     return convert_all_slowly(&conversion);
   }
   switch (type->id) {
-    case TYPE_BOOLEAN: return convert_booleans(&conversion);
-    case TYPE_BYTE: return convert_bytes(&conversion);
-    case TYPE_SHORT: return convert_shorts(&conversion);
-    case TYPE_INT: return convert_ints(&conversion);
-    case TYPE_LONG: return convert_longs(&conversion);
-    case TYPE_DECIMAL: return convert_decimals(&conversion);
-    case TYPE_FLOAT: return convert_floats(&conversion);
-    case TYPE_DOUBLE: return convert_doubles(&conversion);
+    case TYPE_BOOLEAN: return convert_booleans(&conversion, NULL);
+    case TYPE_BYTE: return convert_bytes(&conversion, NULL);
+    case TYPE_SHORT: return convert_shorts(&conversion, NULL);
+    case TYPE_INT:
+      return convert_ints(
+          &conversion, take_nulls(&conversion, short_numbers_to_ints(arena, fields, count, data)));
+    case TYPE_LONG:
+      return convert_longs(
+          &conversion, take_nulls(&conversion, short_numbers_to_longs(arena, fields, count, data)));
+    case TYPE_DECIMAL: return convert_decimals(&conversion, NULL);
+    case TYPE_FLOAT: return convert_floats(&conversion, NULL);
+    case TYPE_DOUBLE:
+      return convert_doubles(&conversion, take_nulls(&conversion, short_numbers_to_doubles(
+                                                                      arena, fields, count, data)));
     case TYPE_DATE:
-      return (options->date_pattern ? convert_all_slowly : convert_dates)(&conversion);
+      return options->date_pattern ? convert_all_slowly(&conversion)
+                                   : convert_dates(&conversion, NULL);
     case TYPE_TIMESTAMP:
-      return (options->timestamp_pattern ? convert_all_slowly : convert_timestamps)(&conversion);
+      return options->timestamp_pattern ? convert_all_slowly(&conversion)
+                                        : convert_timestamps(&conversion, NULL);
     default: return convert_all_slowly(&conversion);
   }
 }
