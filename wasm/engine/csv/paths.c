@@ -6,30 +6,18 @@
 #include <stdlib.h>
 
 #include "base/host.h"
+#include "base/text.h"
 #include "csv/conditions.h"
 
 bool path_resolve(Arena *arena, const char *cwd, const char *written, const char **out,
                   Error *error) {
   if (!*written)
     return error_raise(error, ERR_OPTION, "Can not create a Path from an empty string");
-  if (strncmp(written, "file:", 5) == 0) {
-    written += 5;
-  } else if (strstr(written, ":/") && strcspn(written, ":") < strcspn(written, "/")) {
+  bool has_scheme = strstr(written, ":/") && strcspn(written, ":") < strcspn(written, "/");
+  if (has_scheme && strncmp(written, "file:", 5) != 0) {
     return error_unsupported(error, "files outside the working folder, such as %s", written);
   }
-  const char *at = written[0] == '/' ? written : path_join(arena, cwd, written);
-  char *path = arena_alloc(arena, strlen(at) + 2), *end = path;
-  for (size_t length; *(at += strspn(at, "/")); at += length) {
-    length = strcspn(at, "/");
-    if (length == 2 && at[0] == '.' && at[1] == '.') {
-      while (end > path && *--end != '/') continue;
-    } else if (length != 1 || at[0] != '.') {
-      *end++ = '/';
-      end = mempcpy(end, at, length);
-    }
-  }
-  *end = 0;
-  *out = *path ? path : "/";
+  *out = path_absolute(arena, cwd, written);
   return true;
 }
 
