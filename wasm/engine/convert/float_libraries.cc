@@ -5,25 +5,18 @@
 #include <fast_float/fast_float.h>
 
 template <typename Number>
-static Number read_number(const char *start, const char *end) {
-  Number number = 0;
-  fast_float::from_chars(start, end, number);
-  return number;
-}
-
-template <typename Number>
 static uint64_t shortest_digits(Number number, int *exponent) {
   auto decimal = jkj::dragonbox::to_decimal(number, jkj::dragonbox::policy::sign::ignore);
   *exponent = decimal.exponent;
   return decimal.significand;
 }
 
-double library_read_double(const char *start, const char *end) {
-  return read_number<double>(start, end);
+bool library_read_double(const char *start, const char *end, double *out) {
+  return fast_float::from_chars(start, end, *out).ptr == end;
 }
 
-float library_read_float(const char *start, const char *end) {
-  return read_number<float>(start, end);
+bool library_read_float(const char *start, const char *end, float *out) {
+  return fast_float::from_chars(start, end, *out).ptr == end;
 }
 
 uint64_t library_double_digits(double number, int *exponent) {

@@ -8,9 +8,9 @@
 extern "C" {
 #endif
 
-// The text must be an unsigned decimal number, with an optional exponent.
-double library_read_double(const char *start, const char *end);
-float library_read_float(const char *start, const char *end);
+// False unless the whole text is a number.
+bool library_read_double(const char *start, const char *end, double *out);
+bool library_read_float(const char *start, const char *end, float *out);
 
 // The shortest digits of a positive, finite number.
 uint64_t library_double_digits(double number, int *exponent);

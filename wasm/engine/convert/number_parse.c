@@ -59,16 +59,14 @@ bool integer_cast(Str text, int64_t lowest, int64_t highest, bool drop_fraction,
 }
 
 // Digits with at most one point, then an optional exponent.
-static bool is_decimal_number(Str text) {
+static bool read_decimal(Str text, bool single, double *out) {
   const char *end = text.bytes + text.length;
-  const char *at = skip_digits(text.bytes, end);
-  bool has_point = at < end && *at == '.';
-  if (has_point) at = skip_digits(at + 1, end);
-  if (at - text.bytes == has_point) return false;
-  if (at == end) return true;
-  if ((*at++ | 0x20) != 'e') return false;
-  if (at < end && (*at == '-' || *at == '+')) at++;
-  return at < end && skip_digits(at, end) == end;
+  if (text.length == 0 || !(ascii_is_digit(text.bytes[0]) || text.bytes[0] == '.')) return false;
+  if (!single) return library_read_double(text.bytes, end, out);
+  float narrow;
+  if (!library_read_float(text.bytes, end, &narrow)) return false;
+  *out = narrow;
+  return true;
 }
 
 static bool read_hexadecimal(Str text, bool single, double *out) {
@@ -84,10 +82,8 @@ static bool read_magnitude(Str text, bool single, double *out) {
   if (text.length == 0) return false;
   char last = text.bytes[text.length - 1] | 0x20;
   Str number = {text.bytes, text.length - (last == 'd' || last == 'f')};
-  if (is_decimal_number(number)) {
-    const char *end = number.bytes + number.length;
-    *out = single ? library_read_float(number.bytes, end) : library_read_double(number.bytes, end);
-  } else if (str_equal(text, str_of("NaN"))) {
+  if (read_decimal(number, single, out)) return true;
+  if (str_equal(text, str_of("NaN"))) {
     *out = NAN;
   } else if (str_equal(text, str_of("Infinity"))) {
     *out = INFINITY;
@@ -115,7 +111,15 @@ static bool read_special(Str text, double *out) {
   return ascii_equal(text, "inf") || ascii_equal(text, "infinity");
 }
 
-bool double_parse(Str text, double *out) { return read_floating(text, false, out); }
+// Most text needs no trimming, and has no sign but a minus and no suffix.
+static bool read_plain(Str text, double *out) {
+  if (text.length == 0 || !ascii_is_digit(text.bytes[text.length - 1])) return false;
+  return library_read_double(text.bytes, text.bytes + text.length, out);
+}
+
+bool double_parse(Str text, double *out) {
+  return read_plain(text, out) || read_floating(text, false, out);
+}
 
 bool double_cast(Str text, double *out) {
   return double_parse(text, out) || read_special(text, out);

@@ -194,7 +194,8 @@ CONVERTER(convert_ints, int32_t, int64_t, common_integer(text, &value) && value 
 CONVERTER(convert_longs, int64_t, int64_t, common_integer(text, &value))
 // A float has under half a double's digits, so rounding the quotient twice changes nothing.
 CONVERTER(convert_floats, float, double, text.length < 8 && common_double(text, &value))
-CONVERTER(convert_doubles, double, double, common_double(text, &value))
+CONVERTER(convert_doubles, double, double,
+          common_double(text, &value) || (double_parse(text, &value) && isfinite(value)))
 CONVERTER(convert_decimals, Int128, int64_t,
           common_decimal(text, conversion->out->vector.type, &value))
 CONVERTER(convert_booleans, int8_t, bool, boolean_parse(text, &value))
@@ -234,7 +235,7 @@ static const uint8_t *take_nulls(const Conversion *conversion, uint8_t *pending)
 
 static bool is_plain_number(Str text) {
   double number;
-  return common_double(text, &number);
+  return double_parse(text, &number) && isfinite(number);
 }
 
 bool fields_convert(Records *records, Arena *arena, int column, Selection selection,

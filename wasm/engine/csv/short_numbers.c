@@ -26,7 +26,7 @@ static Work prepare(Arena *arena, const Str *fields, int count) {
 #pragma clang loop vectorize(disable) unroll_count(4)
   for (int i = 0; i < count; i++) {
     uint32_t length = fields[i].length;
-    words[i] = length - 1 < 8 ? word_of_digits(fields[i].bytes, length) : UINT64_MAX;
+    words[i] = word_of_digits(fields[i].bytes, length) | -(uint64_t)(length - 1 >= 8);
   }
   for (int i = count; i < padded; i++) words[i] = 0;
   return (Work){(const Words *)words, misses, padded / 2};
