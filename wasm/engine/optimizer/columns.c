@@ -60,6 +60,12 @@ void columns_add_used_by_plan(ColumnMap *set, const Plan *plan) {
   if (plan->condition) columns_add_used(set, plan->condition);
 }
 
+ColumnMap columns_paired(Arena *arena, ExprList from, ExprList to) {
+  ColumnMap map = column_map(arena);
+  LIST_EACH(column, from) column_map_put(&map, column->id, to.items[column_index]);
+  return map;
+}
+
 ColumnMap alias_map(Arena *arena, ExprList named) {
   ColumnMap map = column_map(arena);
   LIST_EACH(item, named) {

@@ -30,6 +30,8 @@ ColumnMap column_set(Arena *arena, ExprList named);
 ColumnMap columns_used(Arena *arena, ExprList exprs);
 void columns_add_used(ColumnMap *set, const Expr *expr);
 void columns_add_used_by_plan(ColumnMap *set, const Plan *plan);
+// Each of `from`, mapped to the column in the same place of `to`.
+ColumnMap columns_paired(Arena *arena, ExprList from, ExprList to);
 // Each alias's id, mapped to what it names.
 ColumnMap alias_map(Arena *arena, ExprList named);
 

@@ -18,3 +18,13 @@ bool plan_is_unique_on(Arena *arena, const Plan *plan, ExprList exprs);
 
 static inline const Plan *plan_child(const Plan *plan) { return plan->children.items[0]; }
 static inline const Plan *plan_right(const Plan *plan) { return plan->children.items[1]; }
+
+static inline bool is_limit(const Plan *plan, bool global) {
+  return plan->kind == PLAN_LIMIT && plan->global == global;
+}
+// The input of a limit(n), which is a global limit over an equal local one; otherwise NULL.
+static inline const Plan *under_limit(const Plan *plan) {
+  if (!is_limit(plan, true)) return NULL;
+  const Plan *local = plan_child(plan);
+  return is_limit(local, false) && local->count == plan->count ? plan_child(local) : NULL;
+}

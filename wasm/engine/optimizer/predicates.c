@@ -1,6 +1,8 @@
 // Taking conditions apart and building them, for the optimizer and the planner.
 #include "optimizer/predicates.h"
 
+#include <stdlib.h>
+
 #include "optimizer/columns.h"
 #include "optimizer/estimates.h"
 
@@ -50,6 +52,18 @@ const Expr *operands_joined(const Context *context, ExprList parts, const char *
   return joined;
 }
 
+const Expr *operands_balanced(const Context *context, ExprList parts, const char *operator_name) {
+  while (parts.count > 1) {
+    ExprList pairs = {0};
+    for (int i = 0; i < parts.count; i += 2) {
+      ExprList pair = exprs_range(parts, i, MIN(i + 2, parts.count));
+      LIST_PUSH(context->arena, pairs, operands_joined(context, pair, operator_name));
+    }
+    parts = pairs;
+  }
+  return parts.items[0];
+}
+
 void exprs_add_distinct(Arena *arena, ExprList *set, const Expr *expr) {
   if (exprs_find(*set, expr) < 0 || !expr_is_deterministic(expr)) LIST_PUSH(arena, *set, expr);
 }
@@ -58,6 +72,27 @@ ExprList exprs_distinct(Arena *arena, ExprList exprs) {
   ExprList set = {0};
   LIST_EACH(expr, exprs) exprs_add_distinct(arena, &set, expr);
   return set;
+}
+
+// Orders places in a list of literals by their values, and equal values by place.
+static int by_value_then_place(const void *first, const void *second) {
+  const Expr **a = *(const Expr **const *)first, **b = *(const Expr **const *)second;
+  int order = value_compare((*a)->type, (*a)->value, (*b)->value);
+  return order ? order : (a > b) - (a < b);
+}
+
+ExprList literals_distinct(Arena *arena, ExprList literals) {
+  ExprList copy = expr_list(arena, literals.items, literals.count), distinct = {0};
+  const Expr ***places = NEW_ARRAY(arena, const Expr **, copy.count);
+  for (int i = 0; i < copy.count; i++) places[i] = &copy.items[i];
+  qsort(places, (size_t)copy.count, sizeof *places, by_value_then_place);
+  for (int i = copy.count - 1; i > 0; i--) {
+    if (expr_equal(*places[i], *places[i - 1])) *places[i] = NULL;
+  }
+  LIST_EACH(literal, copy) {
+    if (literal) LIST_PUSH(arena, distinct, literal);
+  }
+  return distinct;
 }
 
 ExprList exprs_without(Arena *arena, ExprList exprs, ExprList unwanted) {
@@ -117,20 +152,19 @@ void condition_collect_not_null(Arena *arena, const Expr *condition, ExprList *f
   collect_not_null(arena, tested ? operand(condition, 0) : condition, found);
 }
 
-// Spark's stand-in for null in a null-safe key: zero, or an empty string or collection.
-static Value default_value(Arena *arena, const Type *type) {
+Value value_default(Arena *arena, const Type *type) {
   if (type->id == TYPE_NULL) return VALUE_NULL;
   if (type->layout == LAYOUT_STR) return (Value){.s = {arena_string(arena, ""), 0}};
   if (type->id != TYPE_STRUCT) return (Value){.decimal = 0};
   Value *fields = NEW_ARRAY(arena, Value, type->field_count);
   for (int i = 0; i < type->field_count; i++)
-    fields[i] = default_value(arena, type->fields[i].type);
+    fields[i] = value_default(arena, type->fields[i].type);
   return (Value){.items = {fields, (uint32_t)type->field_count}};
 }
 
 static void add_null_safe_key(const Context *context, ExprList *keys, const Expr *key) {
   Arena *arena = context->arena;
-  const Expr *stand_in = expr_literal(arena, key->type, default_value(arena, key->type));
+  const Expr *stand_in = expr_literal(arena, key->type, value_default(arena, key->type));
   LIST_PUSH(arena, *keys, CALL(context, "coalesce", key, stand_in));
   LIST_PUSH(arena, *keys, CALL(context, "isnull", key));
 }
@@ -162,6 +196,25 @@ JoinKeys join_keys(Arena *arena, const Context *context, const Plan *join) {
     }
   }
   return keys;
+}
+
+const Expr *aggregate_unfiltered(Arena *arena, const Expr *call) {
+  Expr bare = *call;
+  bare.args = exprs_range(call->args, 0, call->args.count - call->aggregate.filtered);
+  bare.aggregate.filtered = false;
+  return expr_new(arena, bare);
+}
+
+bool widens_exactly(const Type *from, const Type *to) {
+  static const int INTEGER_DIGITS[] = {
+      [TYPE_BYTE] = 3, [TYPE_SHORT] = 5, [TYPE_INT] = 10, [TYPE_LONG] = 20};
+  if (!type_is_numeric(from) || !type_is_numeric(to) || to->id < from->id) return false;
+  if (to->id == TYPE_FLOAT) return from->id <= TYPE_SHORT;
+  if (to->id == TYPE_DOUBLE) return from->id <= TYPE_INT || type_is_floating(from);
+  if (to->id != TYPE_DECIMAL) return true;
+  int whole_digits = to->precision - to->scale;
+  if (from->id != TYPE_DECIMAL) return whole_digits >= INTEGER_DIGITS[from->id];
+  return whole_digits >= from->precision - from->scale && to->scale >= from->scale;
 }
 
 const Expr *key_normalized(const Context *context, const Expr *key) {

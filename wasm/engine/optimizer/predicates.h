@@ -25,6 +25,10 @@ static inline bool has_trait(const Expr *expr, unsigned trait) {
 // Whether a call's name is one of the words of a list that starts and ends with a space.
 bool expr_is_call_among(const Expr *expr, const char *names);
 bool is_comparison(const Expr *expr);
+static inline bool is_connective(const Expr *expr) { return expr_is_call_among(expr, " and or "); }
+static inline bool is_null_test(const Expr *expr) {
+  return expr_is_call_among(expr, " isnull isnotnull ");
+}
 // The comparison that holds with the operands swapped.
 const char *comparison_mirrored(const char *name);
 
@@ -34,9 +38,13 @@ ExprList conjuncts_of(Arena *arena, const Expr *condition);
 ExprList operands_of(Arena *arena, const Expr *expr, const char *operator_name);
 // The parts joined left to right, or NULL for none.
 const Expr *operands_joined(const Context *context, ExprList parts, const char *operator_name);
+// The parts joined in pairs, then the pairs in pairs, and so on.
+const Expr *operands_balanced(const Context *context, ExprList parts, const char *operator_name);
 // Adds the expression unless an equal, deterministic one is there.
 void exprs_add_distinct(Arena *arena, ExprList *set, const Expr *expr);
 ExprList exprs_distinct(Arena *arena, ExprList exprs);
+// The same for literals of one type, of which there may be very many.
+ExprList literals_distinct(Arena *arena, ExprList literals);
 ExprList exprs_without(Arena *arena, ExprList exprs, ExprList unwanted);
 bool exprs_include_all(ExprList list, ExprList wanted);
 bool exprs_equal(ExprList a, ExprList b);
@@ -59,5 +67,10 @@ static inline bool join_tests_existence(JoinType type) {
   return type == JOIN_SEMI || type == JOIN_ANTI || type == JOIN_EXISTENCE;
 }
 
+const Expr *aggregate_unfiltered(Arena *arena, const Expr *call);
+// Zero, or an empty string or collection.
+Value value_default(Arena *arena, const Type *type);
+// Whether every value of one numeric type has a value of its own in the other.
+bool widens_exactly(const Type *from, const Type *to);
 // Wraps a floating-point key so that -0.0 and 0.0, and all NaNs, have one form.
 const Expr *key_normalized(const Context *context, const Expr *key);

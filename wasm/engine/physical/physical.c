@@ -2,6 +2,8 @@
 #include "physical/physical.h"
 
 #include "optimizer/estimates.h"
+#include "optimizer/predicates.h"
+#include "physical/planner.h"
 
 const Physical *physical_new(Arena *arena, Physical model) {
   return arena_copy(arena, &model, sizeof model);
@@ -74,7 +76,12 @@ static int join_partition_count(const Physical *node) {
       return (int)MIN(pairs, INT32_MAX);
     }
     case JOIN_BROADCAST_HASH:
-    case JOIN_NESTED_LOOP: return physical_partition_count(node->join.build_left ? right : left);
+    case JOIN_NESTED_LOOP: {
+      int streamed = physical_partition_count(node->join.build_left ? right : left);
+      if (join_can_broadcast(node->join.type, node->join.build_left)) return streamed;
+      // The last partition gives the rows of the broadcast side that are kept.
+      return join_tests_existence(node->join.type) ? MAX(1, streamed) : streamed + 1;
+    }
     default: return physical_partition_count(left);
   }
 }

@@ -22,12 +22,8 @@ typedef struct {
 } Aggregation;
 
 static const Expr *with_phase(Arena *arena, const Expr *call, AggregatePhase phase) {
-  Expr changed = *call;
+  Expr changed = *(phase == PHASE_PARTIAL ? call : aggregate_unfiltered(arena, call));
   changed.aggregate.phase = phase;
-  if (phase != PHASE_PARTIAL && call->aggregate.filtered) {
-    changed.args = exprs_range(call->args, 0, call->args.count - 1);
-    changed.aggregate.filtered = false;
-  }
   return expr_new(arena, changed);
 }
 

@@ -198,7 +198,7 @@ static ExprList global_ordering(Arena *arena, const Physical *node) {
   ExprList known = physical_ordering(arena, node);
   if (known.count < below->order.count) return order;
   LIST_EACH(key, known)
-  LIST_PUSH(arena, order, expr_with_args(arena, key, exprs_range(key->args, 0, 1)));
+    LIST_PUSH(arena, order, expr_with_args(arena, key, exprs_range(key->args, 0, 1)));
   return order;
 }
 

@@ -123,17 +123,6 @@ static const Physical *plan_window_limit(Planner *planner, const Plan *plan) {
   return physical_over(planner->arena, node, partial);
 }
 
-static bool is_limit(const Plan *plan, bool global) {
-  return plan->kind == PLAN_LIMIT && plan->global == global;
-}
-
-// The input of a limit(n), which is a global limit over an equal local one; otherwise NULL.
-static const Plan *under_limit(const Plan *plan) {
-  if (!is_limit(plan, true)) return NULL;
-  const Plan *local = plan_child(plan);
-  return is_limit(local, false) && local->count == plan->count ? plan_child(local) : NULL;
-}
-
 // Recognises a limit with or without an offset, in either order. Returns its input, or NULL.
 static const Plan *match_slice(const Plan *plan, Physical *slice) {
   const Plan *child = plan_child(plan);
