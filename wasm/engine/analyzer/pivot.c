@@ -48,7 +48,9 @@ static const Plan *pivot_in_two_steps(const Pivot *pivot) {
         call_aggregate(analyzer, "pivotfirst", exprs_concat(arena, args, pivot->values));
     if (!array) return NULL;
     LIST_PUSH(arena, partial, result);
-    LIST_PUSH(arena, gathered, expr_alias(context, array, arena_printf(arena, "__pivot_%s", as_sql(analyzer, result))));
+    LIST_PUSH(
+        arena, gathered,
+        expr_alias(context, array, arena_printf(arena, "__pivot_%s", as_sql(analyzer, result))));
   }
   ExprList keys = exprs_to_columns(arena, pivot->keys), items = keys;
   for (int value = 0; value < pivot->values.count; value++) {

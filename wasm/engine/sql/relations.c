@@ -22,7 +22,7 @@ static bool at_join(const Parser *parser) {
 // Reads an optional alias with its column names.
 static bool parse_alias(Parser *parser, const char **name, NameList *columns) {
   bool bare = at_bare_alias(parser) && !at_join(parser) && !token_is_any(parser->token, "ON USING");
-  if (!bare && !take(parser, "AS")) return true;
+  if (!take(parser, "AS") && !bare) return true;
   TRY(*name = parse_name(parser));
   return !at(parser, "(") || parse_name_list(parser, columns);
 }
