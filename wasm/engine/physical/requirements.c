@@ -10,6 +10,7 @@
 typedef struct {
   enum { NEED_NOTHING, NEED_ONE_PARTITION, NEED_CLUSTERS, NEED_RANGES, NEED_BROADCAST } kind;
   ExprList keys;
+ bool null_aware;
 } Need;
 
 static ExprList side_keys(const Physical *join, int side) {
@@ -22,23 +23,23 @@ static bool is_shuffled_join(const Physical *node) {
 }
 
 static Need grouped_by(ExprList keys) {
-  return (Need){keys.count ? NEED_CLUSTERS : NEED_ONE_PARTITION, keys};
+  return (Need){keys.count ? NEED_CLUSTERS : NEED_ONE_PARTITION, .keys = keys};
 }
 
 static Need distribution_need(const Physical *node, int side) {
-  Need nothing = {NEED_NOTHING, {0}};
+  Need nothing = {.kind = NEED_NOTHING};
   switch (node->kind) {
     case PHYSICAL_AGGREGATE:
       return node->aggregate.needs_distribution ? grouped_by(node->aggregate.distribution)
                                                 : nothing;
-    case PHYSICAL_SORT: return node->global ? (Need){NEED_RANGES, node->order} : nothing;
-    case PHYSICAL_GLOBAL_LIMIT: return (Need){NEED_ONE_PARTITION, {0}};
+    case PHYSICAL_SORT: return node->global ? (Need){NEED_RANGES, .keys = node->order} : nothing;
+    case PHYSICAL_GLOBAL_LIMIT: return (Need){.kind = NEED_ONE_PARTITION};
     case PHYSICAL_WINDOW: return grouped_by(node->keys);
     case PHYSICAL_WINDOW_LIMIT: return node->global ? grouped_by(node->keys) : nothing;
     case PHYSICAL_JOIN:
       if (is_shuffled_join(node)) return grouped_by(side_keys(node, side));
       if (node->join.strategy == JOIN_CARTESIAN || side == node->join.build_left) return nothing;
-      return (Need){NEED_BROADCAST, side_keys(node, side)};
+      return (Need){NEED_BROADCAST, side_keys(node, side), node->join.null_aware};
     default: return nothing;
   }
 }
@@ -98,6 +99,7 @@ static const Physical *exchange_for(const Context *context, const Physical *inpu
   if (need.kind == NEED_BROADCAST) {
     node.kind = PHYSICAL_BROADCAST;
     node.keys = need.keys;
+node.exchange.null_aware = need.null_aware;
   } else if (need.kind == NEED_ONE_PARTITION) {
     node.partitioning = (Partitioning){.kind = PARTITION_SINGLE, .count = 1};
   } else {
