@@ -19,7 +19,7 @@ enum { MAX_REWRITTEN_DEPTH = 300 };
 
 // Until the last batches, a join that stands for a subquery is as opaque as the subquery was.
 static inline bool join_is_closed(const Optimizer *optimizer, const Plan *join) {
-  return join->join.natural && !optimizer->subquery_joins_open;
+  return join->join.from_subquery && !optimizer->subquery_joins_open;
 }
 
 typedef const Plan *Rule(Optimizer *optimizer, const Plan *plan);

@@ -13,7 +13,8 @@ typedef struct {
 
 static const Expr *converted(Optimizer *optimizer, const Expr *literal, const Type *to) {
   Arena *arena = optimizer->arena;
-  Expr model = {.kind = EXPR_CAST, .type = to, .args = EXPRS(arena, literal), .cast = {.mode = CAST_TRY}};
+  Expr model = {
+      .kind = EXPR_CAST, .type = to, .args = EXPRS(arena, literal), .cast = {.mode = CAST_TRY}};
   const Expr *cast;
   Value value;
   if (!cast_bind(optimizer->context, expr_new(arena, model), &cast, optimizer->error) ||

@@ -13,19 +13,34 @@ enum { LONGEST_SCAN_DETAIL = 100 };
 
 const char *physical_name(Arena *arena, const Physical *node) {
   static const char *const NAMES[] = {
-      [PHYSICAL_CACHE_SCAN] = "InMemoryTableScan", [PHYSICAL_RANGE] = "Range",
-      [PHYSICAL_LOCAL_SCAN] = "LocalTableScan", [PHYSICAL_RDD_SCAN] = "Scan ExistingRDD",
-      [PHYSICAL_CHECKPOINT_SCAN] = "Scan ExistingRDD", [PHYSICAL_ONE_ROW] = "Scan OneRowRelation",
-      [PHYSICAL_EMPTY] = "EmptyRelation", [PHYSICAL_PROJECT] = "Project", [PHYSICAL_FILTER] = "Filter",
-      [PHYSICAL_SORT] = "Sort", [PHYSICAL_LOCAL_LIMIT] = "LocalLimit",
-      [PHYSICAL_GLOBAL_LIMIT] = "GlobalLimit", [PHYSICAL_COLLECT_LIMIT] = "CollectLimit",
-      [PHYSICAL_TAKE_ORDERED] = "TakeOrderedAndProject", [PHYSICAL_COLLECT_TAIL] = "CollectTail",
-      [PHYSICAL_UNION] = "Union", [PHYSICAL_COALESCE] = "Coalesce", [PHYSICAL_WINDOW] = "Window",
-      [PHYSICAL_WINDOW_LIMIT] = "WindowGroupLimit", [PHYSICAL_EXPAND] = "Expand",
-      [PHYSICAL_GENERATE] = "Generate", [PHYSICAL_SAMPLE] = "Sample",
-      [PHYSICAL_PYTHON] = "BatchEvalPython", [PHYSICAL_EXCHANGE] = "Exchange",
-      [PHYSICAL_BROADCAST] = "BroadcastExchange", [PHYSICAL_ADAPTIVE] = "AdaptiveSparkPlan",
-      [PHYSICAL_RESULT_STAGE] = "ResultQueryStage", [PHYSICAL_SHUFFLE_READ] = "AQEShuffleRead",
+      [PHYSICAL_CACHE_SCAN] = "InMemoryTableScan",
+      [PHYSICAL_RANGE] = "Range",
+      [PHYSICAL_LOCAL_SCAN] = "LocalTableScan",
+      [PHYSICAL_RDD_SCAN] = "Scan ExistingRDD",
+      [PHYSICAL_CHECKPOINT_SCAN] = "Scan ExistingRDD",
+      [PHYSICAL_ONE_ROW] = "Scan OneRowRelation",
+      [PHYSICAL_EMPTY] = "EmptyRelation",
+      [PHYSICAL_PROJECT] = "Project",
+      [PHYSICAL_FILTER] = "Filter",
+      [PHYSICAL_SORT] = "Sort",
+      [PHYSICAL_LOCAL_LIMIT] = "LocalLimit",
+      [PHYSICAL_GLOBAL_LIMIT] = "GlobalLimit",
+      [PHYSICAL_COLLECT_LIMIT] = "CollectLimit",
+      [PHYSICAL_TAKE_ORDERED] = "TakeOrderedAndProject",
+      [PHYSICAL_COLLECT_TAIL] = "CollectTail",
+      [PHYSICAL_UNION] = "Union",
+      [PHYSICAL_COALESCE] = "Coalesce",
+      [PHYSICAL_WINDOW] = "Window",
+      [PHYSICAL_WINDOW_LIMIT] = "WindowGroupLimit",
+      [PHYSICAL_EXPAND] = "Expand",
+      [PHYSICAL_GENERATE] = "Generate",
+      [PHYSICAL_SAMPLE] = "Sample",
+      [PHYSICAL_PYTHON] = "BatchEvalPython",
+      [PHYSICAL_EXCHANGE] = "Exchange",
+      [PHYSICAL_BROADCAST] = "BroadcastExchange",
+      [PHYSICAL_ADAPTIVE] = "AdaptiveSparkPlan",
+      [PHYSICAL_RESULT_STAGE] = "ResultQueryStage",
+      [PHYSICAL_SHUFFLE_READ] = "AQEShuffleRead",
   };
   static const char *const AGGREGATES[] = {"HashAggregate", "SortAggregate", "ObjectHashAggregate"};
   static const char *const JOINS[] = {"BroadcastHashJoin", "ShuffledHashJoin", "SortMergeJoin",
@@ -56,7 +71,8 @@ static void describe_exchange(const Physical *node, Arguments *arguments) {
   } else if (partitioning.kind == PARTITION_ROUND_ROBIN) {
     argument_text(arguments, "RoundRobinPartitioning(%d)", partitioning.count);
   } else {
-    argument_text(arguments, "%spartitioning(", partitioning.kind == PARTITION_HASH ? "hash" : "range");
+    argument_text(arguments, "%spartitioning(",
+                  partitioning.kind == PARTITION_HASH ? "hash" : "range");
     expr_print_list(arguments->out, partitioning.keys, ", ", PRINT_PLAN);
     buffer_printf(arguments->out, ", %d)", partitioning.count);
   }
@@ -85,11 +101,13 @@ static void describe_broadcast(Arena *arena, const Physical *node, Arguments *ar
   if (node->keys.count == 0) return argument_text(arguments, "IdentityBroadcastMode");
   ExprList places = {0}, keys = {0};
   LIST_EACH(column, node->output) {
-    const char *place = arena_printf(arena, "input[%d, %s, %s]", column_index, type_name(arena, column->type), flag_text(column->nullable));
-LIST_PUSH(arena, places, expr_string(arena, place));
+    const char *place = arena_printf(arena, "input[%d, %s, %s]", column_index,
+                                     type_name(arena, column->type), flag_text(column->nullable));
+    LIST_PUSH(arena, places, expr_string(arena, place));
   }
-  
-  LIST_EACH(key, node->keys) LIST_PUSH(arena, keys, expr_substitute(arena, key, node->output, places));
+
+  LIST_EACH(key, node->keys)
+    LIST_PUSH(arena, keys, expr_substitute(arena, key, node->output, places));
   argument_text(arguments, "HashedRelationBroadcastMode(List(");
   if (!describe_packed_keys(arena, node->keys, keys, arguments->out)) {
     expr_print_list(arguments->out, keys, ", ", PRINT_PLAN);
@@ -106,7 +124,8 @@ static void describe_join(const Physical *node, Arguments *arguments) {
   if (strategy != JOIN_CARTESIAN) argument_join_type(arguments, node->join.type, node->join.exists);
   if (strategy <= JOIN_SHUFFLED_HASH) argument_text(arguments, "%s", build);
   argument_expr(arguments, node->condition);
-  if (strategy == JOIN_BROADCAST_HASH) argument_text(arguments, "%s", flag_text(node->join.null_aware));
+  if (strategy == JOIN_BROADCAST_HASH)
+    argument_text(arguments, "%s", flag_text(node->join.null_aware));
 }
 
 static void describe_limit(const Physical *node, Arguments *arguments) {
@@ -137,7 +156,8 @@ void describe_arguments(const Describer *describer, const Physical *node, Argume
       argument_list(arguments, node->keys);
       argument_list(arguments, node->order);
       argument_expr(arguments, node->exprs.items[0]);
-      return argument_text(arguments, "%d, %s", (int)node->limit.count, node->global ? "Final" : "Partial");
+      return argument_text(arguments, "%d, %s", (int)node->limit.count,
+                           node->global ? "Final" : "Partial");
     case PHYSICAL_EXPAND:
       argument_rows(arguments, node->exprs, width);
       return argument_list(arguments, node->output);
@@ -145,7 +165,8 @@ void describe_arguments(const Describer *describer, const Physical *node, Argume
       argument_expr(arguments, node->exprs.items[0]);
       argument_list(arguments, exprs_range(node->output, 0, width - node->generate.made_count));
       argument_text(arguments, "%s", flag_text(node->generate.outer));
-      return argument_list(arguments, exprs_range(node->output, width - node->generate.made_count, width));
+      return argument_list(arguments,
+                           exprs_range(node->output, width - node->generate.made_count, width));
     case PHYSICAL_SAMPLE: return argument_sample(arguments, node->sample);
     case PHYSICAL_PYTHON:
       argument_list(arguments, node->exprs);
@@ -153,12 +174,15 @@ void describe_arguments(const Describer *describer, const Physical *node, Argume
     case PHYSICAL_EXCHANGE:
     case PHYSICAL_BROADCAST:
       if (node->kind == PHYSICAL_EXCHANGE) describe_exchange(node, arguments);
-      if (node->kind == PHYSICAL_BROADCAST) describe_broadcast(describer->context->arena, node, arguments);
+      if (node->kind == PHYSICAL_BROADCAST)
+        describe_broadcast(describer->context->arena, node, arguments);
       return argument_text(arguments, "[plan_id=%d]", node->exchange.plan_id);
-    case PHYSICAL_ADAPTIVE: return argument_text(arguments, "isFinalPlan=%s", flag_text(node->adaptive.final));
+    case PHYSICAL_ADAPTIVE:
+      return argument_text(arguments, "isFinalPlan=%s", flag_text(node->adaptive.final));
     case PHYSICAL_QUERY_STAGE:
     case PHYSICAL_RESULT_STAGE: return argument_text(arguments, "%d", node->stage_number);
-    case PHYSICAL_SHUFFLE_READ: return argument_text(arguments, node->read.local ? "local" : "coalesced");
+    case PHYSICAL_SHUFFLE_READ:
+      return argument_text(arguments, node->read.local ? "local" : "coalesced");
     default:
       argument_expr(arguments, node->condition);
       argument_list(arguments, node->exprs);
@@ -169,7 +193,8 @@ void describe_arguments(const Describer *describer, const Physical *node, Argume
 
 void describe_relation(const Describer *describer, const Physical *scan, Arguments *arguments) {
   argument_list(arguments, scan->cache.columns);
-  argument_text(arguments, "%s", level_plan_text(describer->context->arena, scan->cache.data->level));
+  argument_text(arguments, "%s",
+                level_plan_text(describer->context->arena, scan->cache.data->level));
 }
 
 const char *describe_filters(Arena *arena, ExprList filters) {
@@ -219,7 +244,8 @@ static void describe_file_scan(const Describer *describer, const Physical *scan,
   const CsvRelation *relation = scan->csv.relation;
   Buffer location = {0};
   buffer_printf(&location, "InMemoryFileIndex(%d paths)[", relation->roots.count);
-  LIST_EACH(root, relation->roots) buffer_printf(&location, "%sfile:%s", root_index ? ", " : "", root);
+  LIST_EACH(root, relation->roots)
+    buffer_printf(&location, "%sfile:%s", root_index ? ", " : "", root);
   buffer_char(&location, ']');
 
   buffer_printf(out, "FileScan %s ", relation->is_text ? "text" : "csv");
@@ -228,7 +254,8 @@ static void describe_file_scan(const Describer *describer, const Physical *scan,
   describe_scan_detail(out, "DataFilters", describe_filters(arena, titled->exprs));
   describe_scan_detail(out, "Format", relation->is_text ? "Text" : "CSV");
   describe_scan_detail(out, "Location", buffer_finish(&location, arena));
-  describe_scan_detail(out, "PartitionFilters", describe_filters(arena, scan->csv.partition_filters));
+  describe_scan_detail(out, "PartitionFilters",
+                       describe_filters(arena, scan->csv.partition_filters));
   describe_scan_detail(out, "PushedFilters", describe_pushed_filters(arena, scan));
   describe_scan_detail(out, "ReadSchema", describe_read_schema(arena, scan));
 }
@@ -251,15 +278,17 @@ static bool describe_special(const Describer *describer, const Physical *node) {
                     (long long)node->range.end, (long long)node->range.step, node->range.slices);
       return true;
     case PHYSICAL_AGGREGATE:
-      describe_field(describer, node->aggregate.strategy == AGGREGATE_SORT ? "(key=" : "(keys=",
-                     node->keys, ", ");
+      describe_field(describer,
+                     node->aggregate.strategy == AGGREGATE_SORT ? "(key=" : "(keys=", node->keys,
+                     ", ");
       describe_field(describer, ", functions=", node->aggregate.functions, ", ");
       if (describer->verbose) describe_field(describer, ", output=", node->output, ", ");
       buffer_char(out, ')');
       return true;
     case PHYSICAL_TAKE_ORDERED:
       buffer_printf(out, "(limit=%lld", (long long)node->limit.count);
-      if (node->limit.offset > 0) buffer_printf(out, ", offset=%lld", (long long)node->limit.offset);
+      if (node->limit.offset > 0)
+        buffer_printf(out, ", offset=%lld", (long long)node->limit.offset);
       describe_field(describer, ", orderBy=", node->order, ",");
       describe_field(describer, ", output=", node->output, ",");
       buffer_char(out, ')');
@@ -316,6 +345,8 @@ TreePlace describe_plan_header(Buffer *out, const Physical *adaptive, bool initi
                                const TreePlace *place) {
   buffer_repeat(out, ' ', 3 * (size_t)place->depth);
   buffer_printf(out, "+- == %s Plan ==\n",
-                initial ? "Initial" : adaptive->adaptive.final ? "Final" : "Current");
+                initial                    ? "Initial"
+                : adaptive->adaptive.final ? "Final"
+                                           : "Current");
   return (TreePlace){.indent = place->depth + 1};
 }

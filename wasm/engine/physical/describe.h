@@ -26,7 +26,8 @@ const char *describe_pushed_filters(Arena *arena, const Physical *scan);
 const char *describe_read_schema(Arena *arena, const Physical *scan);
 
 static inline bool is_reused_exchange(const Physical *node) {
-  return (node->kind == PHYSICAL_EXCHANGE || node->kind == PHYSICAL_BROADCAST) && node->exchange.reused;
+  return (node->kind == PHYSICAL_EXCHANGE || node->kind == PHYSICAL_BROADCAST) &&
+         node->exchange.reused;
 }
 // The exchange that does the work of a reused one.
 const Physical *exchange_original(const Physical *root, const Physical *reused);

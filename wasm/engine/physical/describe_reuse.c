@@ -79,5 +79,6 @@ static const Expr *use_titles(const Expr *expr, void *state) {
 }
 
 const Physical *with_subquery_titles(const Describer *describer, const Physical *node) {
-  return physical_map_exprs(describer->context->arena, node, use_titles, &(Titling){describer, node});
+  return physical_map_exprs(describer->context->arena, node, use_titles,
+                            &(Titling){describer, node});
 }

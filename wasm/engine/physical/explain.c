@@ -12,7 +12,8 @@ static void print_plan(Describer describer, const Physical *root, const TreePlac
   print_node(&describer, root, place);
 }
 
-static void print_relation(const Describer *describer, const Physical *scan, const TreePlace *place) {
+static void print_relation(const Describer *describer, const Physical *scan,
+                           const TreePlace *place) {
   tree_print_branch(describer->out, place);
   buffer_text(describer->out, "InMemoryRelation");
   describe_relation(describer, scan,
@@ -61,7 +62,8 @@ static void print_node(const Describer *describer, const Physical *node, const T
   }
 }
 
-static void print_physical(const Context *context, const Physical *root, bool verbose, Buffer *out) {
+static void print_physical(const Context *context, const Physical *root, bool verbose,
+                           Buffer *out) {
   print_plan((Describer){context, out, .verbose = verbose}, root, &(TreePlace){0});
 }
 
@@ -92,7 +94,8 @@ static void print_schema_line(const Context *context, ExprList columns, Buffer *
   int shown = MIN(columns.count, MAX(context->settings->max_fields, 0));
   for (int i = 0; i < shown; i++) {
     const Expr *column = columns.items[i];
-    buffer_printf(out, "%s%s: %s", i ? ", " : "", column->name, type_name(context->arena, column->type));
+    buffer_printf(out, "%s%s: %s", i ? ", " : "", column->name,
+                  type_name(context->arena, column->type));
   }
   if (shown < columns.count) buffer_printf(out, ", ... %d more fields", columns.count - shown);
   if (columns.count > 0) buffer_char(out, '\n');

@@ -19,8 +19,9 @@ typedef struct {
 
 static int number_of(const Outline *outline, const Physical *node, bool relation) {
   LIST_EACH(entry, outline->entries) {
-    bool same = relation ? entry.relation && entry.node->cache.columns.items == node->cache.columns.items
-                         : !entry.relation && entry.node == node;
+    bool same = relation
+                    ? entry.relation && entry.node->cache.columns.items == node->cache.columns.items
+                    : !entry.relation && entry.node == node;
     if (same) return entry_index + 1;
   }
   return 0;
@@ -54,7 +55,8 @@ static void print_join_type(Buffer *out, const Physical *join) {
 
 static void print_outline_line(const Outline *outline, const Physical *node) {
   Buffer *out = outline->out;
-  buffer_printf(out, "%s%s", node->codegen_id ? "* " : "", physical_name(outline->context->arena, node));
+  buffer_printf(out, "%s%s", node->codegen_id ? "* " : "",
+                physical_name(outline->context->arena, node));
   if (node->kind == PHYSICAL_JOIN) {
     print_join_type(out, node);
     if (node->join.strategy != JOIN_SORT_MERGE && node->join.strategy != JOIN_CARTESIAN) {
@@ -131,7 +133,8 @@ static void print_general(const Describer *describer, const Physical *node) {
   Buffer *out = describer->out;
   bool is_leaf = node->children.count == 0 || node->kind == PHYSICAL_ADAPTIVE ||
                  node->kind == PHYSICAL_QUERY_STAGE || node->kind == PHYSICAL_RESULT_STAGE;
-  print_list(out, is_leaf ? "Output" : "Input", is_leaf ? node->output : physical_child(node)->output);
+  print_list(out, is_leaf ? "Output" : "Input",
+             is_leaf ? node->output : physical_child(node)->output);
   size_t start = out->length;
   Arguments arguments = {out, describer->context->settings->max_fields, 0};
   buffer_text(out, "Arguments:");
@@ -183,7 +186,8 @@ static void print_paragraph(const Outline *outline, int index) {
                 entry.relation ? "InMemoryRelation" : physical_name(outline->context->arena, node));
   if (entry.relation) {
     buffer_text(out, "\nArguments:");
-    describe_relation(&describer, node, &(Arguments){out, outline->context->settings->max_fields, 0});
+    describe_relation(&describer, node,
+                      &(Arguments){out, outline->context->settings->max_fields, 0});
     buffer_char(out, '\n');
   } else if (is_reused_exchange(node)) {
     buffer_printf(out, " [Reuses operator id: %d]\n",

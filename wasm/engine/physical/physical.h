@@ -150,7 +150,7 @@ struct Physical {
     struct {
       ExchangeOrigin origin;
       int plan_id;
- bool null_aware;  // of a broadcast for NOT IN
+      bool null_aware;  // of a broadcast for NOT IN
       bool reused;  // prints as ReusedExchange: an equal exchange earlier in the plan does the work
       Stage *stage;  // these three are the scheduler's
       Shuffle *shuffle;

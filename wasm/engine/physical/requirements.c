@@ -10,7 +10,7 @@
 typedef struct {
   enum { NEED_NOTHING, NEED_ONE_PARTITION, NEED_CLUSTERS, NEED_RANGES, NEED_BROADCAST } kind;
   ExprList keys;
- bool null_aware;
+  bool null_aware;
 } Need;
 
 static ExprList side_keys(const Physical *join, int side) {
@@ -99,7 +99,7 @@ static const Physical *exchange_for(const Context *context, const Physical *inpu
   if (need.kind == NEED_BROADCAST) {
     node.kind = PHYSICAL_BROADCAST;
     node.keys = need.keys;
-node.exchange.null_aware = need.null_aware;
+    node.exchange.null_aware = need.null_aware;
   } else if (need.kind == NEED_ONE_PARTITION) {
     node.partitioning = (Partitioning){.kind = PARTITION_SINGLE, .count = 1};
   } else {

@@ -89,7 +89,8 @@ static void print_generate_arguments(Arena *arena, const Plan *plan, Arguments *
   NameList dropped = {0};
   for (int i = 0; plan->resolved && i < plan->children.items[0]->output.count; i++) {
     int id = plan->children.items[0]->output.items[i]->id;
-    if (exprs_find_id(plan->output, id) < 0) LIST_PUSH(arena, dropped, arena_printf(arena, "%d", i));
+    if (exprs_find_id(plan->output, id) < 0)
+      LIST_PUSH(arena, dropped, arena_printf(arena, "%d", i));
   }
   if (dropped.count > 0) argument_text(arguments, "[%s]", names_text(arena, dropped));
   argument_text(arguments, "%s", flag_text(plan->generate.outer));
@@ -202,18 +203,42 @@ static void print_arguments(Arena *arena, const Plan *plan, Arguments *arguments
 
 static const char *node_name(const Plan *plan) {
   static const char *const NAMES[] = {
-      [PLAN_CSV] = "Relation", [PLAN_LOCAL] = "LocalRelation", [PLAN_RDD] = "LogicalRDD",
-      [PLAN_ONE_ROW] = "OneRowRelation", [PLAN_CACHED] = "InMemoryRelation", [PLAN_PROJECT] = "Project",
-      [PLAN_FILTER] = "Filter", [PLAN_AGGREGATE] = "Aggregate", [PLAN_SORT] = "Sort",
-      [PLAN_LIMIT] = "LocalLimit", [PLAN_OFFSET] = "Offset", [PLAN_TAIL] = "Tail", [PLAN_JOIN] = "Join",
-      [PLAN_UNION] = "Union", [PLAN_INTERSECT] = "Intersect", [PLAN_EXCEPT] = "Except",
-      [PLAN_DISTINCT] = "Distinct", [PLAN_DEDUPLICATE] = "Deduplicate", [PLAN_WINDOW] = "Window",
-      [PLAN_WINDOW_LIMIT] = "WindowGroupLimit", [PLAN_EXPAND] = "Expand", [PLAN_GENERATE] = "Generate",
-      [PLAN_REPARTITION] = "Repartition", [PLAN_SAMPLE] = "Sample", [PLAN_PYTHON] = "BatchEvalPython",
-      [PLAN_ALIAS] = "SubqueryAlias", [PLAN_VIEW] = "View", [PLAN_HINT] = "ResolvedHint",
-      [PLAN_TABLE] = "UnresolvedRelation", [PLAN_PIVOT] = "Pivot", [PLAN_UNPIVOT] = "Unpivot",
-      [PLAN_WITH] = "CTE", [PLAN_HAVING] = "UnresolvedHaving", [PLAN_VALUES] = "UnresolvedInlineTable",
-      [PLAN_RENAME] = "UnresolvedSubqueryColumnAliases", [PLAN_CALL] = "UnresolvedTableValuedFunction",
+      [PLAN_CSV] = "Relation",
+      [PLAN_LOCAL] = "LocalRelation",
+      [PLAN_RDD] = "LogicalRDD",
+      [PLAN_ONE_ROW] = "OneRowRelation",
+      [PLAN_CACHED] = "InMemoryRelation",
+      [PLAN_PROJECT] = "Project",
+      [PLAN_FILTER] = "Filter",
+      [PLAN_AGGREGATE] = "Aggregate",
+      [PLAN_SORT] = "Sort",
+      [PLAN_LIMIT] = "LocalLimit",
+      [PLAN_OFFSET] = "Offset",
+      [PLAN_TAIL] = "Tail",
+      [PLAN_JOIN] = "Join",
+      [PLAN_UNION] = "Union",
+      [PLAN_INTERSECT] = "Intersect",
+      [PLAN_EXCEPT] = "Except",
+      [PLAN_DISTINCT] = "Distinct",
+      [PLAN_DEDUPLICATE] = "Deduplicate",
+      [PLAN_WINDOW] = "Window",
+      [PLAN_WINDOW_LIMIT] = "WindowGroupLimit",
+      [PLAN_EXPAND] = "Expand",
+      [PLAN_GENERATE] = "Generate",
+      [PLAN_REPARTITION] = "Repartition",
+      [PLAN_SAMPLE] = "Sample",
+      [PLAN_PYTHON] = "BatchEvalPython",
+      [PLAN_ALIAS] = "SubqueryAlias",
+      [PLAN_VIEW] = "View",
+      [PLAN_HINT] = "ResolvedHint",
+      [PLAN_TABLE] = "UnresolvedRelation",
+      [PLAN_PIVOT] = "Pivot",
+      [PLAN_UNPIVOT] = "Unpivot",
+      [PLAN_WITH] = "CTE",
+      [PLAN_HAVING] = "UnresolvedHaving",
+      [PLAN_VALUES] = "UnresolvedInlineTable",
+      [PLAN_RENAME] = "UnresolvedSubqueryColumnAliases",
+      [PLAN_CALL] = "UnresolvedTableValuedFunction",
   };
   if (plan->kind == PLAN_LIMIT && plan->global) return "GlobalLimit";
   if (plan->kind == PLAN_REPARTITION && (plan->keys.count || plan->order.count)) {

@@ -24,7 +24,8 @@ typedef struct {
   int count;
 } Arguments;
 
-__attribute__((format(printf, 2, 3))) void argument_text(Arguments *arguments, const char *format, ...);
+__attribute__((format(printf, 2, 3))) void argument_text(Arguments *arguments, const char *format,
+                                                         ...);
 // These two add nothing for a NULL expression or an empty list.
 void argument_expr(Arguments *arguments, const Expr *expr);
 void argument_list(Arguments *arguments, ExprList list);

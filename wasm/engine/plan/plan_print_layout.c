@@ -54,15 +54,18 @@ void argument_rows(Arguments *arguments, ExprList values, int width) {
   buffer_char(out, '[');
   for (int row = 0; row < shown; row++) {
     if (row > 0) buffer_text(out, ", ");
-    print_fields(out, exprs_range(values, row * width, (row + 1) * width), ", ", arguments->max_fields);
+    print_fields(out, exprs_range(values, row * width, (row + 1) * width), ", ",
+                 arguments->max_fields);
   }
   print_omitted(out, rows - shown, ", ");
   buffer_char(out, ']');
 }
 
 void argument_sample(Arguments *arguments, SampleSpec sample) {
-  value_print(next_argument(arguments), type_of(TYPE_DOUBLE), (Value){.d = sample.lower}, TEXT_CAST);
-  value_print(next_argument(arguments), type_of(TYPE_DOUBLE), (Value){.d = sample.upper}, TEXT_CAST);
+  value_print(next_argument(arguments), type_of(TYPE_DOUBLE), (Value){.d = sample.lower},
+              TEXT_CAST);
+  value_print(next_argument(arguments), type_of(TYPE_DOUBLE), (Value){.d = sample.upper},
+              TEXT_CAST);
   argument_text(arguments, "%s, %lld", flag_text(sample.with_replacement), (long long)sample.seed);
 }
 
