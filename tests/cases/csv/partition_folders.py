@@ -14,6 +14,9 @@ back.orderBy("total").show()
 print(back.filter("n = 2 AND total > 20").collect())
 print(spark.read.csv("out", header=True, schema="n STRING, total LONG").dtypes)
 print(spark.read.csv("out/day=2026-08-03", header=True).columns)
-print(spark.read.csv("out/day=*", header=True).columns)
+try:
+    spark.read.csv("out/day=*", header=True)
+except Exception as e:
+    print("CONFLICTING_DIRECTORY_STRUCTURES" in str(e), type(e).__name__)
 print(spark.read.option("basePath", "out").csv("out/day=2026-08-04", header=True).columns)
 print(spark.read.csv("out", header=True, recursiveFileLookup=True, pathGlobFilter="*.{csv,txt}").columns)

@@ -70,6 +70,22 @@ static void keep_one_level(Listing *listing) {
   listing->files.count = listing->folders.count = kept;
 }
 
+static Str base_of(const Listing *listing, int file) {
+  const char *path = listing->files.items[file].path;
+  return (Str){path, (uint32_t)(path_name(path) - path - 1) -
+                         (uint32_t)strlen(listing->folders.items[file])};
+}
+
+static bool check_one_table(const Listing *listing, Error *error) {
+  LIST_EACH(folders, listing->folders) {
+    if (!*folders || str_equal(base_of(listing, 0), base_of(listing, folders_index))) continue;
+    return error_raise(error, ERR_SEVERAL_TABLES,
+                       "Conflicting directory structures detected. To read some partitions of one "
+                       "table, give its folder as the option \"basePath\".");
+  }
+  return true;
+}
+
 static bool list_files(Arena *arena, const CsvRelation *relation, Listing *listing, Error *error) {
   const char *base = relation->options->base_path;
   if (base) TRY(path_resolve(arena, relation->cwd, base, &base, error));
@@ -83,7 +99,7 @@ static bool list_files(Arena *arena, const CsvRelation *relation, Listing *listi
     add_path(listing, root, 0);
   }
   keep_one_level(listing);
-  return true;
+  return check_one_table(listing, error);
 }
 
 static bool check_readable(Arena *arena, const char *path, Error *error) {
