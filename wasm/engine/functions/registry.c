@@ -6,7 +6,6 @@
 #include "functions/words.h"
 #include "plan/expr_print.h"
 
-<<<<<<< HEAD
 #define TABLES(X)            \
   X(comparison_functions)    \
   X(conditional_functions)   \
