@@ -127,10 +127,9 @@ static bool pairs_merge(Accumulator *self, const Batch *batch, const int32_t *gr
 }
 
 static bool fail_divide_by_zero(Error *error) {
-  return error_raise(
-      error, ERR_DIVIDE_BY_ZERO,
-      "Division by zero. Use `try_divide` to tolerate divisor being 0 and return NULL instead. If "
-      "necessary set \"spark.sql.ansi.enabled\" to \"false\" to bypass this error.");
+  return error_raise(error, ERR_DIVIDE_BY_ZERO,
+                     "Division by zero. Use `try_divide` to tolerate divisor being 0 and return "
+                     "NULL instead. " ANSI_ADVICE);
 }
 
 static bool pairs_finish(Accumulator *self, UNUSED Arena *scratch, int group, Value *out,

@@ -2,6 +2,7 @@
 #include "aggregates/conditions.h"
 #include "aggregates/definition.h"
 #include "convert/decimal.h"
+#include "functions/arithmetic.h"
 #include "functions/functions.h"
 #include "functions/signature.h"
 
@@ -114,11 +115,9 @@ ALWAYS_INLINE bool add_integers(Layout layout, int64_t *restrict sums, const Vec
   return signs < 0;
 }
 
-static bool fail_overflow(Error *error) {
-  return error_raise(
-      error, ERR_ARITHMETIC_OVERFLOW,
-      "long overflow. Use 'try_add' to tolerate overflow and return NULL instead. "
-      "If necessary set \"spark.sql.ansi.enabled\" to \"false\" to bypass this error.");
+static bool fail_overflow(Accumulator *self, Error *error) {
+  return fail_arithmetic_overflow(&(Call){.arena = self->heap, .error = error}, "long overflow",
+                                  "try_add");
 }
 
 static bool sum_integers(Accumulator *self, const Batch *batch, const int32_t *groups,
@@ -131,7 +130,7 @@ static bool sum_integers(Accumulator *self, const Batch *batch, const int32_t *g
                     : layout == LAYOUT_I32 ? add_integers(LAYOUT_I32, sums, input, groups, rows)
                                            : add_integers(layout, sums, input, groups, rows);
   mark_present(&self->fields[0], input->nulls, groups, rows);
-  return !(overflowed && self->call->flags & CALL_ANSI) || fail_overflow(error);
+  return !(overflowed && self->call->flags & CALL_ANSI) || fail_overflow(self, error);
 }
 
 static bool average_update(Accumulator *self, const Batch *batch, const int32_t *groups,
@@ -206,7 +205,7 @@ static bool exact_merge(Accumulator *self, const Batch *batch, const int32_t *gr
 static bool fail_decimal(Arena *scratch, Decimal number, const Type *type, Error *error) {
   Buffer *text = buffer_new(scratch);
   decimal_print(text, number);
-  return error_raise(error, ERR_NUMERIC_OUT_OF_RANGE,
+  return error_raise(error, ERR_DECIMAL_OUT_OF_RANGE,
                      " %s cannot be represented as Decimal(%d, %d). If necessary set "
                      "\"spark.sql.ansi.enabled\" to \"false\" to bypass this error, and return "
                      "NULL instead.",
@@ -221,7 +220,7 @@ static bool exact_finish(Accumulator *self, Arena *scratch, int group, Value *ou
   if (count == 0) return give_null(out);
   bool tolerant = self->variant & TRIES || (is_decimal && !(self->call->flags & CALL_ANSI));
   Value sum = vector_get(&self->fields[0], group);
-  if (sum.null) return tolerant ? give_null(out) : fail_overflow(error);
+  if (sum.null) return tolerant ? give_null(out) : fail_overflow(self, error);
   Decimal total = {is_decimal ? sum.decimal : sum.i, is_decimal ? self->fields[0].type->scale : 0};
   Int128 result = total.unscaled;
   bool fits = !(self->variant & AVERAGES) ||
