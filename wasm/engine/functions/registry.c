@@ -39,12 +39,12 @@
   X(struct_functions)
 
 #define X(table) extern const FunctionTable table;
-    TABLES(X)
+TABLES(X)
 #undef X
 
-        static const FunctionTable *const ALL_TABLES[] = {
+static const FunctionTable *const ALL_TABLES[] = {
 #define X(table) &table,
-            TABLES(X)
+    TABLES(X)
 #undef X
 };
 
