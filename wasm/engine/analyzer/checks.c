@@ -1,6 +1,7 @@
 // The checks that every resolved node passes, and the searches of expressions that they rest on.
 #include "analyzer/resolver.h"
 #include "plan/function.h"
+#include "plan/plan_print.h"
 
 const Expr *find_part(const Expr *expr, ExprTest *test) {
   if (test(expr)) return expr;
@@ -22,7 +23,7 @@ bool is_window(const Expr *expr) { return expr->kind == EXPR_WINDOW; }
 bool is_generator(const Expr *expr) {
   return expr->kind == EXPR_CALL && expr->function->kind == FUNCTION_GENERATOR;
 }
-static bool is_window_function(const Expr *expr) {
+bool is_window_function(const Expr *expr) {
   return expr->kind == EXPR_CALL && expr->function->kind == FUNCTION_WINDOW;
 }
 static bool is_sort_key(const Expr *expr) { return expr->kind == EXPR_ORDER; }
@@ -46,7 +47,13 @@ ExprList missing_columns(Analyzer *analyzer, ExprList exprs, ExprList available)
   return missing;
 }
 
-static bool check_columns(Analyzer *analyzer, ExprList exprs, ExprList input) {
+static const char *operator_line(Analyzer *analyzer, const Plan *node) {
+  Buffer *text = buffer_new(analyzer->arena);
+  plan_print_tree(&(PlanPrinter){.context = analyzer->context, .out = text}, node, &(TreePlace){0});
+  return arena_substring(analyzer->arena, buffer_string(text), strcspn(buffer_string(text), "\n"));
+}
+
+static bool check_columns(Analyzer *analyzer, const Plan *node, ExprList exprs, ExprList input) {
   ExprList missing = missing_columns(analyzer, exprs, input), namesakes = {0};
   if (!missing.count) return true;
   LIST_EACH(column, missing) {
@@ -58,11 +65,9 @@ static bool check_columns(Analyzer *analyzer, ExprList exprs, ExprList input) {
   if (!first->frame && !namesakes.count) {
     return fail_no_column(analyzer, AT(first), single_name(analyzer, first->name), input, true);
   }
-  return fail_check(analyzer, NOWHERE,
-                    namesakes.count ? ERR_MISSING_ATTRIBUTE_SAME_NAME : ERR_MISSING_ATTRIBUTE,
-                    "Resolved attribute(s) %s missing from %s. A column taken from one DataFrame "
-                    "cannot be used on another that lacks it or has replaced it.",
-                    pretty_list(analyzer, missing), pretty_list(analyzer, input));
+  const char *advice = !namesakes.count ? "" : arena_printf(analyzer->arena, "Attribute(s) with the same name appear in the operation: %s.\nUse F.col(name) for the column that has the name now.", pretty_list(analyzer, namesakes));
+  return fail_check(analyzer, NOWHERE, namesakes.count ? ERR_MISSING_ATTRIBUTE_SAME_NAME : ERR_MISSING_ATTRIBUTE,
+     "Resolved attribute(s) %s missing from %s in operator !%s. %s", pretty_list(analyzer, missing), pretty_list(analyzer, input), operator_line(analyzer, node), advice);
 }
 
 static bool check_placement(Analyzer *analyzer, const Plan *node, ExprList exprs) {
@@ -72,8 +77,7 @@ static bool check_placement(Analyzer *analyzer, const Plan *node, ExprList exprs
                       "Window function \"%s\" requires an OVER clause.", pretty(analyzer, part));
   }
   if ((part = find_part_in(exprs, is_grouping_call))) {
-    return fail_resolving(
-        analyzer, AT(part), ERR_GROUPING_WITHOUT_SETS,
+    return fail_check(analyzer, AT(part), ERR_GROUPING_WITHOUT_SETS,
         "grouping()/grouping_id() can only be used with GroupingSets/Cube/Rollup.");
   }
   if (node->kind == PLAN_WINDOW) return true;
@@ -87,8 +91,7 @@ static bool check_placement(Analyzer *analyzer, const Plan *node, ExprList exprs
   if (!(part = find_part_in(exprs, needs_own_operator))) return true;
   if (is_generator(part)) {
     return fail_resolving(analyzer, NOWHERE, ERR_GENERATOR_OUTSIDE_SELECT,
-                          "The generator is not supported: outside the SELECT clause, found: %s.",
-                          pretty(analyzer, part));
+                          "The generator is not supported: outside the SELECT clause, found: %s.", operator_line(analyzer, node));
   }
   if (node->kind != PLAN_FILTER) {
     return fail_check(analyzer, AT(node), ERR_EXPR_FOR_OPERATOR,
@@ -119,12 +122,12 @@ static bool passes_hidden_columns(const Plan *node) {
 const Plan *finish_node(Analyzer *analyzer, Plan node) {
   Scope scope = scope_of(analyzer, node.children);
   ExprList exprs = plan_exprs(analyzer->arena, &node);
+node.resolved = true;
   if (!check_placement(analyzer, &node, exprs)) return NULL;
-  if (!check_columns(analyzer, exprs, scope.input)) return NULL;
+ if (!check_columns(analyzer, &node, exprs, scope.input)) return NULL;
   if (!node.hidden.count && passes_hidden_columns(&node)) {
     node.hidden = scope.hidden;
   }
-  node.resolved = true;
   return plan_new(analyzer->arena, node);
 }
 

@@ -196,7 +196,7 @@ static bool check_condition(Analyzer *analyzer, Plan *node) {
   }
   bool is_having = node->kind == PLAN_HAVING;
   node->kind = PLAN_FILTER;
-  if (condition->type->id == TYPE_BOOLEAN) return true;
+  if (condition->type->id == TYPE_BOOLEAN || is_generator(condition)) return true;
   if (is_having)
     return (node->condition = cast_checked(analyzer, condition, type_of(TYPE_BOOLEAN)));
   const char *text = pretty(analyzer, condition);

@@ -99,6 +99,21 @@ static const Expr *resolve_struct_field(const Expr *arg, Scope *scope) {
   return expr_alias(scope->analyzer->context, value, name);
 }
 
+// The rows of (a, b) IN ((1, 2), (3, 4)) compare by position, whatever their fields are called.
+static void align_rows(Analyzer *analyzer, ExprList rows) {
+  const Type *first = rows.items[0]->type;
+  LIST_EACH(row, rows) {
+    if (row->type->id != TYPE_STRUCT || row->type->field_count != first->field_count) continue;
+    Field *fields = NEW_ARRAY(analyzer->arena, Field, first->field_count);
+    for (int i = 0; i < first->field_count; i++) {
+      fields[i] = row->type->fields[i];
+      fields[i].name = first->fields[i].name;
+    }
+    const Type *aligned = type_struct(analyzer->arena, fields, first->field_count);
+    rows.items[row_index] = cast_implicit(analyzer->context, row, aligned);
+  }
+}
+
 static bool counts_rows(const Expr *call, ExprList args) {
   return name_equal(call->name, "count") && !call->aggregate.distinct && args.count == 1 &&
          args.items[0]->kind == EXPR_STAR && args.items[0]->qualifier.count == 0;
@@ -199,6 +214,10 @@ static const Expr *resolve_call(Scope scope, const Expr *call) {
   bool outer = find_outer_generator(analyzer->arena, call->name);
   if (outer) plain.name = function->name;
   if (!resolve_args(&scope, function, call, &plain.args)) return NULL;
+  if (name_equal(call->name, "in") && plain.args.count && plain.args.items[0]->type->id == TYPE_STRUCT) align_rows(analyzer, plain.args);
+  LIST_EACH(arg, plain.args) {
+ if (is_generator(expr_unalias(arg))) return fail_nested_generator(analyzer, expr_new(analyzer->arena, plain));
+ }
 
   const Expr *bound = bind_call(analyzer, function, expr_new(analyzer->arena, plain));
   if (!bound) return NULL;
@@ -214,8 +233,8 @@ static const Expr *resolve_call(Scope scope, const Expr *call) {
 static const Expr *resolve_operands(Scope *scope, const Expr *expr) {
   Analyzer *analyzer = scope->analyzer;
   const Expr *mapped = expr_map_args(analyzer->arena, expr, resolve_expr, scope);
-  if (!mapped) return NULL;
-  const Expr *first = mapped->args.count ? mapped->args.items[0] : NULL;
+  if (!mapped) return NULL; const Expr *first = mapped->args.count ? mapped->args.items[0] : NULL;
+ if (first && is_generator(first)) return fail_nested_generator(analyzer, mapped);
   switch (expr->kind) {
     case EXPR_CAST: {
       const Expr *cast;
@@ -244,7 +263,7 @@ const Expr *resolve_expr(const Expr *expr, void *state) {
       Expr name = {.kind = EXPR_NAME, .qualifier = single_name(analyzer, expr->name)};
       return resolve_name(scope, &name);
     }
-    case EXPR_ALIAS: return resolve_expr(expr->args.items[0], scope);
+    case EXPR_ALIAS: return scope->naming ? resolve_item(expr, scope) : resolve_expr(expr->args.items[0], scope);
     case EXPR_NAMED_CALL: return resolve_call(*scope, expr);
     case EXPR_UDF: return resolve_udf(scope, expr);
     case EXPR_WINDOW: return resolve_window(scope, expr);
@@ -272,6 +291,13 @@ static const char *inherited_name(const Expr *item) {
   return item->kind == EXPR_COLUMN || item->kind == EXPR_ALIAS ? item->name : NULL;
 }
 
+static const char *default_name(Scope scope, const Expr *item, const Expr *value) {
+  ExprList columns = missing_columns(scope.analyzer, EXPRS(scope.analyzer->arena, value), scope.input);
+  scope.naming = expr_contains(item, EXPR_ALIAS) || (scope.aliases.count && columns.count);
+  bool again = scope.naming && !expr_contains(item, EXPR_SUBQUERY);
+  return pretty(scope.analyzer, again ? resolve_expr(item, &scope) ?: value : value);
+}
+
 const Expr *resolve_item(const Expr *item, void *state) {
   Analyzer *analyzer = ((Scope *)state)->analyzer;
   const Expr *value = resolve_expr(item, state);
@@ -279,9 +305,8 @@ const Expr *resolve_item(const Expr *item, void *state) {
   if (item->kind == EXPR_ALIAS) {
     if (item->more_names.count && !is_generator(value)) {
       return fail_check(analyzer, AT(item), ERR_MULTI_ALIAS,
-                        "Multi part aliasing is not supported with \"%s\" as it is not a generator "
-                        "function.",
-                        pretty(analyzer, value));
+                        "Multi part aliasing (%s, %s) is not supported with \"%s\" as it is not a generator "
+                        "function.", item->name, joined_names(analyzer, item->more_names), pretty(analyzer, value));
     }
     Expr alias = *item;
     alias.id = context_new_id(analyzer->context);
@@ -292,7 +317,7 @@ const Expr *resolve_item(const Expr *item, void *state) {
   const char *name = inherited_name(item);
   bool bare_function = item->kind == EXPR_NAME && value->kind == EXPR_CALL && !value->args.count;
   if (bare_function) name = NULL;
-  Expr alias = *expr_alias(analyzer->context, value, name ?: pretty(analyzer, value));
+  Expr alias = *expr_alias(analyzer->context, value, name ?: default_name(*(Scope *)state, item, value));
   alias.generated_name = !name;
   return expr_new(analyzer->arena, alias);
 }

@@ -96,7 +96,11 @@ static bool resolve_bound(Analyzer *analyzer, const Expr *window, FrameBound *bo
     return fail_unsupported(analyzer, "a ROWS frame whose bound is not an integer");
   }
   if (!expr_is_foldable(offset)) return fail_unsupported(analyzer, "a frame bound that varies");
-  TRY(bound->offset = fold_to_literal(analyzer, offset, type));
+  const Expr *folded = fold_to_literal(analyzer, offset, type);
+  TRY(folded);
+  Expr placed = *folded;
+  placed.line = offset->line;  // a bound from SQL prints as 1 PRECEDING, not as -1 FOLLOWING
+  bound->offset = expr_new(analyzer->arena, placed);
   return !bound->offset->value.null || fail_unsupported(analyzer, "a frame bound that is null");
 }
 
@@ -147,7 +151,7 @@ static bool resolve_frame(Analyzer *analyzer, Expr *window) {
 
 static bool check_function(Analyzer *analyzer, const Expr *window) {
   const Expr *function = window->args.items[0];
-  if (function->kind == EXPR_CALL && function->function->kind == FUNCTION_WINDOW) return true;
+  if (is_window_function(function)) return true;
   if (!is_aggregate(function)) {
     return fail_check(analyzer, AT(window), ERR_EXPR_FOR_WINDOW,
                       "Expression \"%s\" not supported within a window function.",
@@ -159,8 +163,7 @@ static bool check_function(Analyzer *analyzer, const Expr *window) {
   }
   return !function->aggregate.distinct ||
          fail_check(analyzer, AT(window), ERR_DISTINCT_WINDOW,
-                    "Distinct window functions are not supported: \"%s\".",
-                    pretty(analyzer, function));
+                    "Distinct window functions are not supported: \"%s\".", pretty(analyzer, window));
 }
 
 const Expr *resolve_window(Scope *scope, const Expr *written) {
@@ -168,7 +171,7 @@ const Expr *resolve_window(Scope *scope, const Expr *written) {
   Arena *arena = analyzer->arena;
   if (written->window.reference) {
     return fail_resolving(analyzer, NOWHERE, ERR_MISSING_WINDOW,
-                          "Window specification is not defined in the WINDOW clause for `%s`.",
+                          "Window specification is not defined in the WINDOW clause for %s.",
                           written->window.reference);
   }
   Expr window = *written;
@@ -189,6 +192,7 @@ const Expr *resolve_window(Scope *scope, const Expr *written) {
   if (ranks_by_order(function)) window.args.items[0] = expr_with_args(arena, function, ranked);
   window.type = function->type;
   window.nullable = function->nullable;
-  if (!check_function(analyzer, &window) || !resolve_frame(analyzer, &window)) return NULL;
+  bool has_frame = is_aggregate(function) || is_window_function(function);
+  if ((has_frame && !resolve_frame(analyzer, &window)) || !check_function(analyzer, &window)) return NULL;
   return expr_new(arena, window);
 }

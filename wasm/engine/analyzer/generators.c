@@ -4,7 +4,7 @@
 #include "analyzer/resolver.h"
 #include "plan/function.h"
 
-static void *fail_nested(Analyzer *analyzer, const Expr *expr) {
+void *fail_nested_generator(Analyzer *analyzer, const Expr *expr) {
   return fail_resolving(analyzer, NOWHERE, ERR_GENERATOR_NESTED,
                         "The generator is not supported: nested in expressions \"%s\".",
                         pretty(analyzer, expr));
@@ -13,7 +13,7 @@ static void *fail_nested(Analyzer *analyzer, const Expr *expr) {
 // `node` has the child, and any `name`, column `names` and outer flag that the query states.
 static const Plan *generate_node(Analyzer *analyzer, Plan node, const Expr *generator) {
   Arena *arena = analyzer->arena;
-  if (find_part_in(generator->args, is_generator)) return fail_nested(analyzer, generator);
+  if (find_part_in(generator->args, is_generator)) return fail_nested_generator(analyzer, generator);
   if (find_part_in(generator->args, is_window) || find_part_in(generator->args, is_aggregate)) {
     return fail_unsupported(analyzer, "a window or an aggregate inside this generator");
   }
@@ -60,7 +60,7 @@ const Plan *extract_generators(Analyzer *analyzer, ExprList *items, const Plan *
   LIST_EACH(item, *items) {
     const Expr *value = expr_unalias(item);
     if (!is_generator(value)) {
-      if (find_part(value, is_generator)) return fail_nested(analyzer, value);
+      if (find_part(value, is_generator)) return fail_nested_generator(analyzer, value);
       LIST_PUSH(arena, result, item);
       continue;
     }

@@ -121,7 +121,12 @@ static bool find_alias(const Scope *scope, const Expr *name, const Expr **found)
                           "Lateral column alias %s is ambiguous and has %d matches.",
                           quoted_name(analyzer, name->qualifier), matches.count);
   }
-  return !matches.count || (*found = follow_name(analyzer, matches.items[0], name, 0));
+  if (!matches.count) return true;
+  TRY(*found = follow_name(analyzer, matches.items[0], name, 0));
+  if (!scope->naming || (*found)->kind != EXPR_COLUMN) return true;
+  Expr shown = **found;
+  shown.name = arena_printf(analyzer->arena, "lateralAliasReference(%s)", shown.name);
+  return (*found = expr_new(analyzer->arena, shown));
 }
 
 static const Expr *mark_outer(const Expr *expr, void *arena) {

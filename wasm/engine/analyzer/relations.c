@@ -108,7 +108,7 @@ const Plan *resolve_table_call(Analyzer *analyzer, const Plan *plan) {
   if (result || !(error_is(error, ERR_NO_ROUTINE) || error_is(error, ERR_NOT_GENERATOR)))
     return result;
   return fail_resolving(analyzer, AT(call), ERR_NO_TABLE_FUNCTION,
-                        "Could not resolve `%s` to a table-valued function.", call->name);
+                        "Could not resolve `%s` to a table-valued function.\nLarder has range and the generators, such as explode.", call->name);
 }
 
 const Plan *resolve_rename(Analyzer *analyzer, const Plan *plan) {
@@ -117,7 +117,7 @@ const Plan *resolve_rename(Analyzer *analyzer, const Plan *plan) {
     return fail_resolving(analyzer, AT(plan), ERR_RENAME_COUNT,
                           "The number of columns or variables assigned or aliased: %d does not "
                           "match the number of source expressions: %d.",
-                          plan->names.count, child->output.count);
+                          child->output.count, plan->names.count);
   }
   ExprList items = {0};
   LIST_EACH(column, child->output) {

@@ -25,7 +25,8 @@ struct Scope {
   ExprList hidden;           // these need their qualifier
   LIST(ExprList) fallbacks;  // columns further down, which a filter or a sort may bring up
   ExprList aliases;          // of the select list
-  ExprList aggregated;       // takes the place of `preferred` inside an aggregate function
+  bool naming; // keeps the aliases inside an expression, which show in its default name
+ExprList aggregated;       // takes the place of `preferred` inside an aggregate function
 };
 
 // failures.c
@@ -88,6 +89,7 @@ const Expr *find_part_in(ExprList exprs, ExprTest *test);
 bool is_aggregate(const Expr *expr);
 bool is_generator(const Expr *expr);
 bool is_window(const Expr *expr);
+bool is_window_function(const Expr *expr);
 bool type_has_map(const Type *type);
 // The columns that the expressions use and `available` lacks.
 ExprList missing_columns(Analyzer *analyzer, ExprList exprs, ExprList available);
@@ -121,6 +123,7 @@ const Plan *build_project(Analyzer *analyzer, ExprList items, const Plan *child)
 // generators.c
 
 const Plan *resolve_generate(Analyzer *analyzer, const Plan *plan);
+void *fail_nested_generator(Analyzer *analyzer, const Expr *expr);
 // Puts a PLAN_GENERATE over `child` for each generator, whose columns take its place in `items`.
 const Plan *extract_generators(Analyzer *analyzer, ExprList *items, const Plan *child);
 
