@@ -65,9 +65,17 @@ static bool check_columns(Analyzer *analyzer, const Plan *node, ExprList exprs, 
   if (!first->frame && !namesakes.count) {
     return fail_no_column(analyzer, AT(first), single_name(analyzer, first->name), input, true);
   }
-  const char *advice = !namesakes.count ? "" : arena_printf(analyzer->arena, "Attribute(s) with the same name appear in the operation: %s.\nUse F.col(name) for the column that has the name now.", pretty_list(analyzer, namesakes));
-  return fail_check(analyzer, NOWHERE, namesakes.count ? ERR_MISSING_ATTRIBUTE_SAME_NAME : ERR_MISSING_ATTRIBUTE,
-     "Resolved attribute(s) %s missing from %s in operator !%s. %s", pretty_list(analyzer, missing), pretty_list(analyzer, input), operator_line(analyzer, node), advice);
+  const char *advice =
+      !namesakes.count ? ""
+                       : arena_printf(analyzer->arena,
+                                      "Attribute(s) with the same name appear in the operation: "
+                                      "%s.\nUse F.col(name) for the column that has the name now.",
+                                      pretty_list(analyzer, namesakes));
+  return fail_check(analyzer, NOWHERE,
+                    namesakes.count ? ERR_MISSING_ATTRIBUTE_SAME_NAME : ERR_MISSING_ATTRIBUTE,
+                    "Resolved attribute(s) %s missing from %s in operator !%s. %s",
+                    pretty_list(analyzer, missing), pretty_list(analyzer, input),
+                    operator_line(analyzer, node), advice);
 }
 
 static bool check_placement(Analyzer *analyzer, const Plan *node, ExprList exprs) {
@@ -78,7 +86,7 @@ static bool check_placement(Analyzer *analyzer, const Plan *node, ExprList exprs
   }
   if ((part = find_part_in(exprs, is_grouping_call))) {
     return fail_check(analyzer, AT(part), ERR_GROUPING_WITHOUT_SETS,
-        "grouping()/grouping_id() can only be used with GroupingSets/Cube/Rollup.");
+                      "grouping()/grouping_id() can only be used with GroupingSets/Cube/Rollup.");
   }
   if (node->kind == PLAN_WINDOW) return true;
   if (find_part_in(node->exprs, is_sort_key) || find_part_in(node->keys, is_sort_key) ||
@@ -91,7 +99,8 @@ static bool check_placement(Analyzer *analyzer, const Plan *node, ExprList exprs
   if (!(part = find_part_in(exprs, needs_own_operator))) return true;
   if (is_generator(part)) {
     return fail_resolving(analyzer, NOWHERE, ERR_GENERATOR_OUTSIDE_SELECT,
-                          "The generator is not supported: outside the SELECT clause, found: %s.", operator_line(analyzer, node));
+                          "The generator is not supported: outside the SELECT clause, found: %s.",
+                          operator_line(analyzer, node));
   }
   if (node->kind != PLAN_FILTER) {
     return fail_check(analyzer, AT(node), ERR_EXPR_FOR_OPERATOR,
@@ -122,9 +131,9 @@ static bool passes_hidden_columns(const Plan *node) {
 const Plan *finish_node(Analyzer *analyzer, Plan node) {
   Scope scope = scope_of(analyzer, node.children);
   ExprList exprs = plan_exprs(analyzer->arena, &node);
-node.resolved = true;
+  node.resolved = true;
   if (!check_placement(analyzer, &node, exprs)) return NULL;
- if (!check_columns(analyzer, &node, exprs, scope.input)) return NULL;
+  if (!check_columns(analyzer, &node, exprs, scope.input)) return NULL;
   if (!node.hidden.count && passes_hidden_columns(&node)) {
     node.hidden = scope.hidden;
   }

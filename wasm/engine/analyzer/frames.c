@@ -163,7 +163,8 @@ static bool check_function(Analyzer *analyzer, const Expr *window) {
   }
   return !function->aggregate.distinct ||
          fail_check(analyzer, AT(window), ERR_DISTINCT_WINDOW,
-                    "Distinct window functions are not supported: \"%s\".", pretty(analyzer, window));
+                    "Distinct window functions are not supported: \"%s\".",
+                    pretty(analyzer, window));
 }
 
 const Expr *resolve_window(Scope *scope, const Expr *written) {
@@ -193,6 +194,7 @@ const Expr *resolve_window(Scope *scope, const Expr *written) {
   window.type = function->type;
   window.nullable = function->nullable;
   bool has_frame = is_aggregate(function) || is_window_function(function);
-  if ((has_frame && !resolve_frame(analyzer, &window)) || !check_function(analyzer, &window)) return NULL;
+  if ((has_frame && !resolve_frame(analyzer, &window)) || !check_function(analyzer, &window))
+    return NULL;
   return expr_new(arena, window);
 }

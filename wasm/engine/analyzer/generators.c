@@ -13,7 +13,8 @@ void *fail_nested_generator(Analyzer *analyzer, const Expr *expr) {
 // `node` has the child, and any `name`, column `names` and outer flag that the query states.
 static const Plan *generate_node(Analyzer *analyzer, Plan node, const Expr *generator) {
   Arena *arena = analyzer->arena;
-  if (find_part_in(generator->args, is_generator)) return fail_nested_generator(analyzer, generator);
+  if (find_part_in(generator->args, is_generator))
+    return fail_nested_generator(analyzer, generator);
   if (find_part_in(generator->args, is_window) || find_part_in(generator->args, is_aggregate)) {
     return fail_unsupported(analyzer, "a window or an aggregate inside this generator");
   }

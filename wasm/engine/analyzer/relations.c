@@ -108,7 +108,9 @@ const Plan *resolve_table_call(Analyzer *analyzer, const Plan *plan) {
   if (result || !(error_is(error, ERR_NO_ROUTINE) || error_is(error, ERR_NOT_GENERATOR)))
     return result;
   return fail_resolving(analyzer, AT(call), ERR_NO_TABLE_FUNCTION,
-                        "Could not resolve `%s` to a table-valued function.\nLarder has range and the generators, such as explode.", call->name);
+                        "Could not resolve `%s` to a table-valued function.\nLarder has range and "
+                        "the generators, such as explode.",
+                        call->name);
 }
 
 const Plan *resolve_rename(Analyzer *analyzer, const Plan *plan) {

@@ -25,8 +25,8 @@ struct Scope {
   ExprList hidden;           // these need their qualifier
   LIST(ExprList) fallbacks;  // columns further down, which a filter or a sort may bring up
   ExprList aliases;          // of the select list
-  bool naming; // keeps the aliases inside an expression, which show in its default name
-ExprList aggregated;       // takes the place of `preferred` inside an aggregate function
+  bool naming;          // keeps the aliases inside an expression, which show in its default name
+  ExprList aggregated;  // takes the place of `preferred` inside an aggregate function
 };
 
 // failures.c
@@ -73,12 +73,19 @@ bool is_all_keyword(ExprList exprs, ExprList columns);
 const Expr *resolve_expr(const Expr *expr, void *scope);
 // An item of a select list: a column, an alias or a generator.
 const Expr *resolve_item(const Expr *expr, void *scope);
-const Expr *call_function(Analyzer *analyzer, const char *name, ExprList args);
-const Expr *call_aggregate(Analyzer *analyzer, const char *name, ExprList args);
+
 const Expr *cast_checked(Analyzer *analyzer, const Expr *expr, const Type *type);
 // The value of a foldable expression as a literal of the given type.
 const Expr *fold_to_literal(Analyzer *analyzer, const Expr *expr, const Type *type);
 const Expr *renamed(Analyzer *analyzer, const Expr *named, const Expr *child);
+
+// calls.c
+
+const Expr *resolve_call(Scope scope, const Expr *call);
+const Expr *resolve_udf(Scope *scope, const Expr *udf);
+// These bind arguments that are already resolved.
+const Expr *call_function(Analyzer *analyzer, const char *name, ExprList args);
+const Expr *call_aggregate(Analyzer *analyzer, const char *name, ExprList args);
 
 // checks.c
 

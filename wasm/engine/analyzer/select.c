@@ -64,5 +64,5 @@ const Plan *resolve_project(Analyzer *analyzer, const Plan *plan) {
     return build_aggregate(analyzer, global, NULL);
   }
   child = lower_lateral_aliases(analyzer, items, child);
- return child ? build_project(analyzer, items, child) : NULL;
+  return child ? build_project(analyzer, items, child) : NULL;
 }

@@ -151,5 +151,12 @@ bool check_frame_columns(Analyzer *analyzer, const Plan *plan) {
   return !ambiguous.count ||
          fail_resolving(
              analyzer, NOWHERE, ERR_AMBIGUOUS_SELF_JOIN,
-             "Column %s are ambiguous. It's probably because you joined several Datasets together, and some of these Datasets are the same. This column points to one of the Datasets but Spark is unable to figure out which one. Please alias the Datasets with different names via `Dataset.as` before joining them, and specify the column using qualified name, e.g. `df.as(\"a\").join(df.as(\"b\"), $\"a.id\" > $\"b.id\")`. You can also set spark.sql.analyzer.failAmbiguousSelfJoin to false to disable this check.", joined_names(analyzer, ambiguous));
+             "Column %s are ambiguous. It's probably because you joined several Datasets together, "
+             "and some of these Datasets are the same. This column points to one of the Datasets "
+             "but Spark is unable to figure out which one. Please alias the Datasets with "
+             "different names via `Dataset.as` before joining them, and specify the column using "
+             "qualified name, e.g. `df.as(\"a\").join(df.as(\"b\"), $\"a.id\" > $\"b.id\")`. You "
+             "can also set spark.sql.analyzer.failAmbiguousSelfJoin to false to disable this "
+             "check.",
+             joined_names(analyzer, ambiguous));
 }

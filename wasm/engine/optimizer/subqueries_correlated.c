@@ -76,7 +76,7 @@ static bool needs_domain(Arena *arena, const Plan *plan, bool combined) {
 static const Expr *note_outer(const Expr *expr, void *state) {
   Lifting *lifting = state;
   if (expr->kind == EXPR_OUTER && exprs_find_id(lifting->outer_columns, expr->id) < 0) {
-    LIST_PUSH(lifting->arena, lifting->outer_columns, expr);
+    LIST_PUSH(lifting->arena, lifting->outer_columns, outer_to_column(expr, lifting->arena));
   }
   return expr;
 }
@@ -92,12 +92,13 @@ static void make_domain(Lifting *lifting, const Plan *outer) {
   Arena *arena = lifting->arena;
   plan_rewrite_up(arena, lifting->root, note_outer_columns, lifting);
   Plan distinct = {.kind = PLAN_AGGREGATE};
-  LIST_EACH(reference, lifting->outer_columns) {
-    const Expr *column = outer_to_column(reference, arena);
+  LIST_EACH(column, lifting->outer_columns) {
+    Expr reference = *column;
+    reference.kind = EXPR_OUTER;
     const Expr *alias = expr_alias(lifting->context, column, column->name);
     LIST_PUSH(arena, distinct.keys, column);
     LIST_PUSH(arena, distinct.exprs, alias);
-    ExprList pair = EXPRS(arena, expr_to_column(arena, alias), reference);
+    ExprList pair = EXPRS(arena, expr_to_column(arena, alias), expr_new(arena, reference));
     LIST_PUSH(arena, lifting->conditions, function_must_call(lifting->context, "<=>", pair));
   }
   lifting->domain = plan_over(arena, distinct, outer);

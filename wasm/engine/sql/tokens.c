@@ -77,7 +77,8 @@ const char *parse_name(Parser *parser) {
   for (const char *c = token->text.bytes; token->kind == TOKEN_WORD && *c; c++) {
     if (!(*c & 0x80)) continue;
     return fail_at(parser, token, ERR_IDENTIFIER,
-                   "The unquoted identifier %s is invalid and must be back quoted as: `%s`.\nWithout them a name has ASCII letters, digits and underscores only.",
+                   "The unquoted identifier %s is invalid and must be back quoted as: "
+                   "`%s`.\nWithout them a name has ASCII letters, digits and underscores only.",
                    token->text.bytes, token->text.bytes);
   }
   parser->token++;
