@@ -114,7 +114,7 @@ static const char *default_name(Scope scope, const Expr *item, const Expr *value
 
 const Expr *resolve_item(const Expr *item, void *state) {
   Analyzer *analyzer = ((Scope *)state)->analyzer;
-  const Expr *value = resolve_expr(item, state);
+  const Expr *value = resolve_expr(expr_unalias(item), state);
   if (!value) return NULL;
   if (item->kind == EXPR_ALIAS) {
     if (item->more_names.count && !is_generator(value)) {
