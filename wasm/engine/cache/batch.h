@@ -33,7 +33,8 @@ typedef struct {
   bool as_rows;  // a checkpoint: Spark keeps row objects, so sizes and records count rows
 } BatchFormat;
 
-// The least or greatest value of a column. A string's bytes are elsewhere in the batch.
+// The least or greatest value of a column. A string's bytes are elsewhere in the batch. Those of
+// a wide decimal only say, by being equal, that it has one value.
 typedef union {
   int64_t i;
   double d;

@@ -68,7 +68,8 @@ static void stream_from_now_on(Writing *w) {
   w->holding = false;
 }
 
-// A block that outgrows the whole pool streams to disk from then on, or is given up.
+// A block that outgrows the whole pool streams to disk from then on, or is given up at the next
+// check.
 static bool compute(Writing *w, Error *error) {
   int64_t pool = w->level.off_heap ? 0 : store_pool_bytes(w->ref.set->store);
   for (CachedBatch *batch; !w->complete;) {
@@ -77,7 +78,7 @@ static bool compute(Writing *w, Error *error) {
     if (batch) take_batch(w, batch);
     bool held_too_much = (w->holding ? w->footprint.data_bytes : w->writer.stream.bytes) > pool;
     if (held_too_much && w->level.disk) stream_from_now_on(w);
-    if (held_too_much && !w->level.disk) break;
+    if (held_too_much && !w->level.disk && w->batches % CHECK_EVERY == 1) break;
   }
   if (w->complete) {
     arena_release(w->source_arena);  // which unpins the blocks that it was reading

@@ -172,6 +172,11 @@ static void write_column(CachedBatch *batch, int index, const ColumnBuilder *col
   scheme_write(values, &column->choice, at + buffer_head_bytes(column));
 }
 
+static bool all_equal(PlainValues values) {
+  uint32_t first = values.count ? plain_size(values.bytes, 0) : 0;
+  return values.count < 2 || memcmp(values.bytes, values.bytes + first, values.length - first) == 0;
+}
+
 // NULL when memory is refused.
 static CachedBatch *finish_batch(Encoder *encoder) {
   arena_reset(encoder->scratch);
@@ -182,6 +187,8 @@ static CachedBatch *finish_batch(Encoder *encoder) {
     ColumnBuilder *column = &encoder->columns[c];
     PlainValues values = plain_values(column, encoder->rows);
     column->choice = (SchemeChoice){.bytes = values.length};
+    if (column->type->id == TYPE_DECIMAL && !cached_width(column->type))
+      column->choice.upper.i = !all_equal(values);
     if (cached_has_scheme(column->type) &&
         !scheme_choose(encoder->scratch, values, encoder->format->compressed, &column->choice))
       return NULL;

@@ -8,7 +8,8 @@ enum {
   STRING_SHARED = 96,   // reached from every UTF8String, and so counted once
   ROW_OBJECTS = 56,     // an UnsafeRow and the header of its bytes
   DECIMAL_OBJECT = 32,
-  WIDE_DECIMAL_OBJECTS = 160,
+  WIDE_DECIMAL_OBJECTS = 96,
+  WIDE_DECIMAL_SHARED = 24,
   SAMPLE_ABOVE = 400,
   SAMPLE_SIZE = 100,
 };
@@ -18,7 +19,7 @@ typedef enum { BOX_BOOLEAN, BOX_BYTE, BOX_SHORT, BOX_INT, BOX_LONG, BOX_KINDS } 
 
 typedef struct {
   int64_t own_bytes;
-  bool has_string;
+  bool has_string, has_wide_decimal;
   uint64_t shared[BOX_KINDS][4];
 } Weight;
 
@@ -52,8 +53,8 @@ static void add_bounds(Weight *weight, const Type *type, const CachedColumn *col
         2 * STRING_OBJECTS + align8(column->lower.s.length) + align8(column->upper.s.length);
     weight->has_string = true;
   } else if (present && type->id == TYPE_DECIMAL) {
-    bool narrow = cached_has_scheme(type),
-         one_object = narrow ? column->lower.i == column->upper.i : present == 1;
+    bool narrow = cached_has_scheme(type), one_object = column->lower.i == column->upper.i;
+    weight->has_wide_decimal |= !narrow;
     weight->own_bytes += (one_object ? 1 : 2) * (narrow ? DECIMAL_OBJECT : WIDE_DECIMAL_OBJECTS);
   }
 }
@@ -93,7 +94,9 @@ void footprint_add(Footprint *footprint, const CachedBatch *batch) {
 // What a batch adds to the objects that have been `seen`.
 static int64_t visit(const Weight *weight, Weight *seen) {
   int64_t bytes = weight->own_bytes + (weight->has_string && !seen->has_string ? STRING_SHARED : 0);
+  if (weight->has_wide_decimal && !seen->has_wide_decimal) bytes += WIDE_DECIMAL_SHARED;
   seen->has_string |= weight->has_string;
+  seen->has_wide_decimal |= weight->has_wide_decimal;
   for (Box box = 0; box < BOX_KINDS; box++) {
     for (int word = 0; word < 4; word++) {
       bytes += box_bytes(box) *

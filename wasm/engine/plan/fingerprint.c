@@ -101,8 +101,6 @@ static void mix_bound(Fingerprint *hash, Scope scope, FrameBound bound) {
   if (bound.kind == BOUND_OFFSET) mix(hash, hash_expr(scope, bound.offset));
 }
 
-// The position of an outer column among those that the subquery refers to is in its own args; the
-// name tells two of them apart.
 static void mix_node(Fingerprint *hash, Scope *scope, const Expr *expr) {
   switch (expr->kind) {
     case EXPR_LITERAL:
@@ -195,6 +193,18 @@ static void mix_settings(Fingerprint *hash, const Plan *plan) {
   }
 }
 
+// The projection that pins the columns of a view made from SQL text, while it changes nothing.
+static bool only_renames(const Plan *plan) {
+  TRY(plan->kind == PLAN_PROJECT && plan->exprs.count == plan->children.items[0]->output.count);
+  LIST_EACH(expr, plan->exprs) {
+    const Expr *cast = expr_unalias(expr),
+               *column = plan->children.items[0]->output.items[expr_index];
+    TRY(cast->kind == EXPR_CAST && type_equal(cast->type, column->type) &&
+        expr_equal(cast->args.items[0], column));
+  }
+  return true;
+}
+
 FingerprintTree fingerprint_tree(Arena *arena, const Plan *plan) {
   FingerprintTree tree = {{plan->kind, 0}, NEW_ARRAY(arena, FingerprintTree, plan->children.count)};
   Scope scope = {.arena = arena};
@@ -204,7 +214,8 @@ FingerprintTree fingerprint_tree(Arena *arena, const Plan *plan) {
     scope.columns = child_index ? exprs_concat(arena, scope.columns, child->output) : child->output;
   }
   if (plan->kind == PLAN_ALIAS || plan->kind == PLAN_VIEW || plan->kind == PLAN_HINT) {
-    tree.value = tree.children[0].value;
+    bool see_through = plan->kind == PLAN_VIEW && only_renames(plan->children.items[0]);
+    tree.value = (see_through ? tree.children[0].children : tree.children)[0].value;
     return tree;
   }
   mix_settings(&tree.value, plan);

@@ -17,7 +17,7 @@ static const Physical *add_stage(Query *query, const Physical *source, const Phy
                      .children = PHYSICALS(arena, content),
                      .output = content->output,
                      .stage_number = query->stages.count};
-  LIST_PUSH(arena, query->stages, (QueryStage){node, source, false});
+  LIST_PUSH(arena, query->stages, (QueryStage){node, source, query->round, false});
   return node;
 }
 
@@ -72,23 +72,24 @@ static bool materialize(Query *query, const Physical *content, Error *error) {
 static Statistics measure(const Physical *content) {
   if (content->kind == PHYSICAL_CACHE_SCAN) return content->cache.data->statistics;
   const Shuffle *shuffle = content->exchange.stage->exchange->exchange.shuffle;
-  if (!shuffle) return (Statistics){0, -1};
+  if (!shuffle) return (Statistics){0, (double)content->exchange.stage->broadcast_rows};
   return (Statistics){(double)shuffle_data_bytes(shuffle), (double)shuffle_rows(shuffle)};
 }
 
-// Spark submits broadcasts first, and a cache that is already built is ready at once.
-static int urgency(const Physical *content) {
+// Stages run in the order that they were submitted, which puts broadcasts first among those cut
+// together. A cache that is already built is ready at once.
+static int queue_position(const QueryStage *stage) {
+  const Physical *content = stage->node->children.items[0];
   if (content->kind == PHYSICAL_CACHE_SCAN && cache_is_built(cache_of(content->cache.data)))
-    return 2;
-  return content->kind == PHYSICAL_BROADCAST;
+    return -1;
+  return 2 * stage->round + (content->kind != PHYSICAL_BROADCAST);
 }
 
 static QueryStage *next_stage(Query *query) {
   QueryStage *next = NULL;
   for (int i = 0; i < query->stages.count; i++) {
     QueryStage *stage = &query->stages.items[i];
-    if (!stage->materialized &&
-        (!next || urgency(stage->node->children.items[0]) > urgency(next->node->children.items[0])))
+    if (!stage->materialized && (!next || queue_position(stage) < queue_position(next)))
       next = stage;
   }
   return next;
@@ -106,7 +107,7 @@ static void set_current_plan(Query *query, const Physical *current, bool final) 
 bool adaptive_run(Query *query, Error *error) {
   Arena *arena = query->context.arena;
   const Physical *current = query->plan->children.items[0];
-  for (;;) {
+  for (;; query->round++) {
     Cutting cutting = {query, true};
     current = cut_stages(current, &cutting);
     set_current_plan(query, current, false);

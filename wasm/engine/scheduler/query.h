@@ -16,6 +16,9 @@ const Physical *query_plan(const Query *query);
 // All rows in partition order, in `arena`. A limit at the root scans as few partitions as it can.
 MUST_USE bool query_collect(Query *query, Arena *arena, Table *out, Error *error);
 
+// The first `count` rows, with a limit at the root run like one inside a plan.
+MUST_USE bool query_take(Query *query, Arena *arena, int64_t count, Table *out, Error *error);
+
 // Runs the stages that the result needs, and says how many partitions it has.
 MUST_USE bool query_prepare(Query *query, int *partitions, Error *error);
 // After query_prepare: runs the last job, calling `sink` on a pool thread for each partition.

@@ -14,9 +14,18 @@ static bool stage_statistics(const Query *query, const Physical *node, Statistic
   return out->rows >= 0;
 }
 
+// Spark takes a cache scan with its filter and projection as one stage. NULL for any other node.
+static const Physical *cache_stage_under(const Physical *node) {
+  while (node->kind == PHYSICAL_PROJECT || node->kind == PHYSICAL_FILTER)
+    node = node->children.items[0];
+  return node->kind == PHYSICAL_QUERY_STAGE && node->children.items[0]->kind == PHYSICAL_CACHE_SCAN
+             ? node
+             : NULL;
+}
+
 static bool is_empty(const Query *query, const Physical *node) {
   Statistics statistics;
-  if (node->kind == PHYSICAL_AGGREGATE && node->keys.count) node = node->children.items[0];
+  if (cache_stage_under(node)) node = cache_stage_under(node);
   return node->kind == PHYSICAL_EMPTY ||
          (stage_statistics(query, node, &statistics) && statistics.rows == 0);
 }
@@ -35,13 +44,11 @@ static bool join_is_empty(const Query *query, const Physical *join) {
 }
 
 static bool becomes_empty(const Query *query, const Physical *node) {
-  if (node->children.count == 0) return false;
+  if (node->children.count == 0 || cache_stage_under(node)) return false;
   const Physical *child = node->children.items[0];
   switch (node->kind) {
     case PHYSICAL_JOIN: return join_is_empty(query, node);
-    // Spark sees an aggregate over its own shuffle as one finished stage, and leaves it be.
-    case PHYSICAL_AGGREGATE:
-      return node->keys.count && !adaptive_written_shuffle(query, child) && is_empty(query, child);
+    case PHYSICAL_AGGREGATE: return node->keys.count && is_empty(query, child);
     case PHYSICAL_BROADCAST: return false;
     case PHYSICAL_EXCHANGE:
       return node->exchange.origin == ORIGIN_REQUIREMENTS &&

@@ -12,6 +12,7 @@ typedef struct {
 typedef struct {
   Physical *node;          // as it stands in the plan
   const Physical *source;  // what the node was made from, for finding an equal exchange
+  int round;               // of cutting
   bool materialized;
 } QueryStage;
 
@@ -27,7 +28,7 @@ struct Query {
   PhysicalList exchanges;  // those of a plan that is not adaptive, with their stages, for reuse
 
   LIST(QueryStage) stages;  // by stage number
-  int next_codegen_id;
+  int round, next_codegen_id;
 };
 
 // Makes a node runnable, running the jobs that Spark runs at that point: subqueries, broadcasts and
@@ -41,10 +42,9 @@ MUST_USE bool runnable_fill_stage(Query *query, const Physical *exchange, Error 
 // The part of a collect-limit, take-ordered or tail that each partition does on its own.
 const Physical *runnable_partial_limit(Arena *arena, const Physical *limit);
 
-// All rows of a runnable plan, or the first `count` of a query.
+// All rows of a runnable plan.
 MUST_USE bool collect_runnable(Scheduler *scheduler, Arena *arena, const Physical *plan, Table *out,
                                Error *error);
-MUST_USE bool query_take(Query *query, Arena *arena, int64_t count, Table *out, Error *error);
 
 // Runs query stages until `query->plan` is final.
 MUST_USE bool adaptive_run(Query *query, Error *error);

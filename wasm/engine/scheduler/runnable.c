@@ -74,7 +74,8 @@ static bool run_broadcast(Preparation *p, Physical *exchange) {
   TRY(collect_runnable(scheduler, p->arena, input, rows, p->error));
   TRY(broadcast_new(p->arena, exchange, rows, scheduler->totals.cost - cost_before,
                     &exchange->exchange.broadcast, p->error));
-  *exchange->exchange.stage = (Stage){.exchange = exchange, .done = true};
+  *exchange->exchange.stage =
+      (Stage){.exchange = exchange, .done = true, .broadcast_rows = rows->rows};
   return true;
 }
 

@@ -29,6 +29,7 @@ struct Scheduler {
 struct Stage {
   const Physical *exchange;  // runnable, with its Shuffle or Broadcast; the child is its input
   bool done;
+  int64_t broadcast_rows;
   int listed_in;  // the last job that listed it, plus one
 };
 

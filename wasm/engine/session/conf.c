@@ -20,6 +20,7 @@ typedef enum {
   CONF_BYTES,
   CONF_FIXED,     // Larder has only the default
   CONF_HARMLESS,  // changes nothing that Larder does or prints
+  CONF_STATIC,    // the same, and cannot be set once the session has started
 } ConfKind;
 
 typedef struct {
@@ -32,6 +33,8 @@ typedef struct {
   { "spark.sql." key, fallback, kind, offsetof(Settings, member) }
 #define FIXED(key, fallback) \
   { "spark." key, fallback, CONF_FIXED, 0 }
+#define STATIC(key, fallback) \
+  { "spark.sql." key, fallback, CONF_STATIC, 0 }
 #define HARMLESS(key, fallback) \
   { "spark.sql." key, fallback, CONF_HARMLESS, 0 }
 
@@ -78,13 +81,13 @@ static const ConfEntry entries[] = {
     FIXED("rdd.compress", "True"),
     HARMLESS("adaptive.skewJoin.enabled", "true"),
     HARMLESS("broadcastTimeout", "300000ms"),
-    HARMLESS("catalogImplementation", "in-memory"),
     HARMLESS("execution.arrow.pyspark.enabled", "false"),
     HARMLESS("execution.arrow.pyspark.fallback.enabled", "true"),
     HARMLESS("parquet.compression.codec", "snappy"),
     HARMLESS("sources.default", "parquet"),
-    HARMLESS("ui.retainedExecutions", "1000"),
-    HARMLESS("warehouse.dir", NULL),
+    STATIC("catalogImplementation", "in-memory"),
+    STATIC("ui.retainedExecutions", "1000"),
+    STATIC("warehouse.dir", NULL),
 };
 
 // Keys under these prefixes change results, so those missing from the table are refused.
@@ -245,6 +248,10 @@ bool conf_set(Conf *conf, const char *key, const char *value, Error *error) {
                        "Cannot modify the value of the Spark config: \"%s\".\nSet it on the "
                        "builder, before the session starts.",
                        key);
+  const ConfEntry *entry = find_entry(key);
+  if (entry && entry->kind == CONF_STATIC)
+    return error_raise(error, ERR_CANNOT_MODIFY_STATIC_CONFIG,
+                       "Cannot modify the value of the static Spark config: \"%s\".", key);
   cJSON *values = cJSON_Duplicate(conf->values, true);
   cJSON_DeleteItemFromObjectCaseSensitive(values, key);
   if (value) json_set_string(values, key, value);
@@ -258,3 +265,5 @@ const char *conf_get(const Conf *conf, const char *key) {
   const ConfEntry *entry = find_entry(key);
   return json_string(conf->values, key, entry ? entry->fallback : NULL);
 }
+
+bool conf_knows(const char *key) { return find_entry(key); }

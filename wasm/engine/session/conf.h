@@ -19,3 +19,4 @@ void conf_release(Conf *conf);
 MUST_USE bool conf_set(Conf *conf, const char *key, const char *value, Error *error);
 // The value that was set, or else Spark's default; NULL if there is neither.
 const char *conf_get(const Conf *conf, const char *key);
+bool conf_knows(const char *key);

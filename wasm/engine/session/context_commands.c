@@ -9,7 +9,7 @@ static bool get_conf(Command *command, Error *error) {
   bool optional = json_bool(command->request, "optional", false);
   const char *value = optional ? json_string(conf->values, key, NULL) : conf_get(conf, key);
   json_set_string(command->reply, "value", value);
-  if (value || optional) return true;
+  if (value || optional || conf_knows(key)) return true;
   if (strncmp(key, "spark.sql.", 10) == 0) return error_unsupported(error, "the setting %s", key);
   return error_raise(error, ERR_CONF_NOT_FOUND,
                      "The SQL config \"%s\" cannot be found. Please verify that the config exists.",

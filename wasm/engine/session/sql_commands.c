@@ -66,6 +66,14 @@ static bool cache_table(Command *command, const Statement *statement, Error *err
          count_rows(command, statement->name, error);
 }
 
+static bool uncache_table(Command *command, const Statement *statement, Error *error) {
+  if (statement->if_exists && !views_find(command->session, statement->name)) return true;
+  const Plan *plan;
+  return view_plan(command, statement->name, &plan, error) &&
+         cache_manager_remove(command->session, (PlanMatch){.plan = fingerprint_plan(plan)}, false,
+                              "unpersist", error);
+}
+
 static bool drop_view(Command *command, const Statement *statement, Error *error) {
   View *view = views_find(command->session, statement->name);
   if (!view) return statement->if_exists || analyze_fail_no_view(statement->name, error);
@@ -132,9 +140,7 @@ static bool perform(Answer *answer, const Statement *statement, Error *error) {
   switch (statement->kind) {
     case STATEMENT_EXPLAIN: return explain_query(answer, statement, error);
     case STATEMENT_CACHE: return cache_table(command, statement, error);
-    case STATEMENT_UNCACHE:
-      return (statement->if_exists && !views_find(command->session, name)) ||
-             view_uncache(command, name, "unpersist", error);
+    case STATEMENT_UNCACHE: return uncache_table(command, statement, error);
     case STATEMENT_CLEAR_CACHE: cache_manager_clear(command->session, "clear"); return true;
     case STATEMENT_REFRESH_TABLE: return view_refresh(command, name, error);
     case STATEMENT_REFRESH_PATH:

@@ -30,6 +30,28 @@ static const Plan *wrap(Arena *arena, PlanKind kind, const char *name, const Pla
                   (Plan){kind, .resolved = true, .children = PLANS(arena, child), .name = name});
 }
 
+// A view made from text keeps the columns it was created with, whatever its sources become.
+static bool pin_columns(Command *command, const View *view, const Plan **plan, Error *error) {
+  Arena *arena = command->context.arena;
+  ExprList now = (*plan)->output, exprs = {0};
+  LIST_EACH(column, view->columns) {
+    int index = column_index;
+    if (index >= now.count || !name_equal(now.items[index]->name, column->name))
+      for (index = 0; index < now.count && !name_equal(now.items[index]->name, column->name);)
+        index++;
+    if (index == now.count || !type_equal(now.items[index]->type, column->type))
+      return error_unsupported(
+          error, "a view whose column %s has since gone or changed type; create %s again",
+          column->name, view->name);
+    const Expr *source = now.items[index];
+    Expr cast = {EXPR_CAST, source->type, source->nullable, .args = EXPRS(arena, source)};
+    LIST_PUSH(arena, exprs, expr_alias(&command->context, expr_new(arena, cast), column->name));
+  }
+  *plan = plan_new(arena, (Plan){PLAN_PROJECT, .resolved = true, .children = PLANS(arena, *plan),
+                                 .exprs = exprs});
+  return true;
+}
+
 static bool analyze_view(Command *command, const View *view, const Plan **out, Error *error) {
   Session *session = command->session;
   Arena *arena = command->context.arena;
@@ -41,7 +63,7 @@ static bool analyze_view(Command *command, const View *view, const Plan **out, E
     session->view_depth++;
     bool ok = analyze(&command->context, &command->catalog, plan, &plan, error);
     session->view_depth--;
-    TRY(ok);
+    TRY(ok && pin_columns(command, view, &plan, error));
   }
   *out = wrap(arena, PLAN_ALIAS, view->name, wrap(arena, PLAN_VIEW, view->name, plan));
   return true;
@@ -102,6 +124,7 @@ bool view_create(Command *command, const char *name, const Plan *plan, bool from
                        "A temporary view takes a name of one part, not %s.", name);
   const Plan *analyzed;
   TRY(analyze(&command->context, &command->catalog, plan, &analyzed, error));
+  view->columns = analyzed->output;
   View *old = views_find(session, name);
   if (old && !replace)
     return error_raise(error, ERR_VIEW_EXISTS,

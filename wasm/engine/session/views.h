@@ -10,6 +10,7 @@ struct View {
   const char *name;
   const Plan *plan;  // analyzed for a frame; for SQL text, unresolved and analyzed at each use
   bool from_text;
+  ExprList columns;  // as they were when it was created
 };
 
 // Looks names up for as long as the command runs.
@@ -29,5 +30,6 @@ void view_forget(Session *session, View *view);
 void views_clear(Session *session);
 
 MUST_USE bool view_cache(Command *command, const char *name, StorageLevel level, Error *error);
+// As the catalog does it: the caches built on a view made from SQL text go with it.
 MUST_USE bool view_uncache(Command *command, const char *name, const char *cause, Error *error);
 MUST_USE bool view_refresh(Command *command, const char *name, Error *error);
