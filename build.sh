@@ -10,7 +10,7 @@ Usage: ./build.sh [COMMAND]
   build            Build the site into dist/ (the default)
   serve [--port N] Build the site and serve it on 127.0.0.1
   runtime          Build only what `larder run` and the npm package need
-  test [SUITE...]  Run the tests. Suites: js cases engine fuzz browser package
+  test [SUITE...]  Run the tests. Suites: js python cases engine fuzz browser package
   lint             Run the formatters, linters and type checkers
   format           Apply the formatters
   bench [ARG...]   Time Larder beside DuckDB-Wasm
@@ -104,7 +104,17 @@ test_fuzz() {
 
 test_cases() {
   build_runtime
-  node --test tests/cases.test.js
+  need_sanitizers
+  tests/native/check.py --variant wasm
+  engine_make asan
+  tests/native/check.py --variant asan --threads 3 tests/cases/{cache,csv,everyday}
+}
+
+test_python() {
+  need_sanitizers
+  need python3
+  engine_make native
+  python3 -m unittest discover -s tests/python
 }
 
 test_js() {
@@ -124,7 +134,7 @@ test_package() {
 }
 
 run_tests() {
-  (($# > 0)) || set -- js cases engine fuzz browser package
+  (($# > 0)) || set -- js python cases engine fuzz browser package
   # Not essential, but the package's test builds the engine again in another folder.
   has ccache || install_packages ccache || true
   for suite; do

@@ -5,7 +5,6 @@
 #   make fuzz [T=csv] [ARGS=-runs=1000]    run tests/fuzz/<T>.c under libFuzzer, or all of them
 #   make threads | single [QUICK=1]        the engine in build/runtime/; QUICK links in seconds
 #   make python                            build/runtime/python.zip
-#   PARTIAL=1                              link even though some functions are undefined
 
 VARIANT ?= native
 TOOLS := $(shell ./toolchain.sh folder)
@@ -115,13 +114,12 @@ $(OUT)/lib/%.c.o: | $(LIBRARIES) $(COMPILER)
 	  $(if $(filter pcre2/%,$*),-Os) -c $(SRC)/$*.c -o $@
 
 # Changes when a source is added or removed, or a link option changes, and so forces a new link.
-LINK_INPUTS := $(ENGINE_SOURCES) QUICK=$(QUICK) PARTIAL=$(PARTIAL)
+LINK_INPUTS := $(ENGINE_SOURCES) QUICK=$(QUICK)
 $(OUT)/link-inputs: always
 	@mkdir -p $(@D)
 	@echo $(LINK_INPUTS) | cmp -s - $@ || echo $(LINK_INPUTS) >$@
 
 LINK := clang $(FLAGS) $(if $(shell command -v ld.lld),-fuse-ld=lld)
-LINK_PROGRAM := $(LINK) $(if $(PARTIAL),-no-pie -Xlinker --unresolved-symbols=ignore-all)
 
 $(OUT)/liblarder.a: $(OBJECTS) $(OUT)/link-inputs
 	@rm -f $@
@@ -129,20 +127,15 @@ $(OUT)/liblarder.a: $(OBJECTS) $(OUT)/link-inputs
 
 $(OUT)/liblarder.so: $(OBJECTS) $(OUT)/link-inputs
 	@$(LINK) -shared -Wl,-Bsymbolic $(OBJECTS) -lm -o $@ \
-	  $(if $(PARTIAL)$(filter asan tsan,$(VARIANT)),,-Wl,--no-undefined)
-ifdef PARTIAL
-	@nm -Du $@ | awk '$$1 == "U" && $$2 !~ /@|^__/ { print "void " $$2 \
-	  "(void) { dprintf(2, \"not written yet: " $$2 "\\n\"); abort(); }" }' >$(OUT)/undefined.c
-	@$(LINK) -w -shared -Wl,-Bsymbolic $(OBJECTS) $(OUT)/undefined.c -lm -o $@
-endif
+	  $(if $(filter asan tsan,$(VARIANT)),,-Wl,--no-undefined)
 
 $(OUT)/tests/%: $(OUT)/obj/tests/engine/%.c.o $(SUPPORT) $(OUT)/liblarder.a
 	@mkdir -p $(@D)
-	@$(LINK_PROGRAM) $^ -lm -o $@
+	@$(LINK) $^ -lm -o $@
 
 $(OUT)/fuzzers/%: $(OUT)/obj/tests/fuzz/%.c.o $(SUPPORT) $(OUT)/liblarder.a
 	@mkdir -p $(@D)
-	@$(LINK_PROGRAM) -fsanitize=fuzzer $^ -lm -o $@
+	@$(LINK) -fsanitize=fuzzer $^ -lm -o $@
 
 EXPORTS := _malloc,_free,_larder_open,_larder_dataset_size,_larder_dataset_read
 WASM_LINK := --no-entry --js-library host/imports.js -sEXPORTED_FUNCTIONS=$(EXPORTS) \
@@ -154,7 +147,7 @@ WASM_LINK_threads := -sDEFAULT_PTHREAD_STACK_SIZE=2MB '-sPTHREAD_POOL_SIZE=Modul
 
 $(OUT)/engine.js: $(OBJECTS) $(OUT)/link-inputs host/imports.js Makefile
 	@$(COMPILER) $(FLAGS) $(WASM_LINK) $(WASM_LINK_$(VARIANT)) $(if $(QUICK),-O1 -g2) \
-	  $(if $(PARTIAL),-sERROR_ON_UNDEFINED_SYMBOLS=0 -sWARN_ON_UNDEFINED_SYMBOLS=0) $(OBJECTS) -o $@
+	  $(OBJECTS) -o $@
 
 $(RUNTIME)/engine-$(VARIANT).cjs: $(OUT)/engine.js
 	@mkdir -p $(@D)
