@@ -17,6 +17,7 @@ for hint in ("broadcast", "merge"):
         print(hint, how)
         rows(left.join(right.hint(hint), equal, how))
         rows(left.join(right.hint(hint), equal & (F.col("l") < F.col("r")), how))
-for how in ("inner", "left", "right", "semi", "anti"):
+for how in ("inner", "left", "semi", "anti"):
     rows(left.join(right.hint("shuffle_hash"), equal, how))
-print(sorted(map(str, left.join(right.hint("shuffle_hash"), equal, "full").collect())))
+for how in ("right", "full"):
+    print(sorted(map(str, left.join(right.hint("shuffle_hash"), equal, how).collect())))

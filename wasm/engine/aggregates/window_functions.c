@@ -91,11 +91,11 @@ static void print_lag(Buffer *out, const Expr *call, PrintStyle style) {
 #define RANKING .refine = refine_rank, .print = print_rank
 
 FUNCTION_TABLE(window_functions,  //
-               WINDOW("row_number", WINDOW_ROW_NUMBER, " -> int!"),
+               WINDOW("row_number", WINDOW_ROW_NUMBER, "-> int!"),
                WINDOW("rank", WINDOW_RANK, "any... -> int!", RANKING),
                WINDOW("dense_rank", WINDOW_DENSE_RANK, "any... -> int!", RANKING),
                WINDOW("percent_rank", WINDOW_PERCENT_RANK, "any... -> double!", RANKING),
-               WINDOW("cume_dist", WINDOW_CUME_DIST, " -> double!"),
+               WINDOW("cume_dist", WINDOW_CUME_DIST, "-> double!"),
                WINDOW("ntile", WINDOW_NTILE, "int^=1 -> int!", .refine = refine_ntile),
                WINDOW("lag", WINDOW_LAG, "any, int=1, any=null -> $1", .refine = refine_offset,
                       .print = print_lag),
