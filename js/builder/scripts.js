@@ -1,6 +1,6 @@
 // Runs one of a page's scripts as a learner's first press would: in a new session, after its prerequisites.
 
-import { openAsBlob } from "node:fs";
+import { readFile } from "node:fs/promises";
 import { basename } from "node:path";
 import { createNodeRuntime } from "../client/node.js";
 import { prerequisitesOf } from "../state/prerequisites.js";
@@ -51,7 +51,7 @@ export async function withRuntime(guide, work) {
   const runtime = createNodeRuntime();
   try {
     for (const path of guide.dataFiles)
-      await runtime.addFile(basename(path), await openAsBlob(path));
+      await runtime.addFile(basename(path), new Blob([await readFile(path)]));
     return await work(runtime);
   } finally {
     runtime.close();

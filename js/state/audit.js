@@ -80,7 +80,9 @@ function* remarks(cache) {
     yield `${counted(refusals, "block")} did not fit.`;
   if (spills > 0) yield `${counted(spills, "block")} did not fit in memory and went to disk.`;
   if (evictions > 0) yield `Other caches pushed ${counted(evictions, "block")} out of memory.`;
-  if (unreadColumns.length > 0) {
+  if (cache.readColumns.size === 0)
+    yield "Its rows were counted, but none of its columns was read.";
+  else if (unreadColumns.length > 0) {
     const unread = cache.contents.columns.filter(({ name }) => unreadColumns.includes(name));
     const share =
       sum(unread, ({ bytes }) => bytes) / sum(cache.contents.columns, ({ bytes }) => bytes);

@@ -28,7 +28,7 @@ test("the first script runs, with evidence, a comparison and the REST answer", a
   assert.deepEqual(await cell.locator(".totals dd").allTextContents(), [
     "120 MB",
     "0 B",
-    "59.9 MB",
+    "60.2 MB",
     "0 B",
   ]);
   await assertAccessible(page);

@@ -8,12 +8,17 @@ import { download } from "../transfer.js";
 /** @import { Shown } from "../code-panel.js" */
 
 const MOST_FILES = 30;
+/** Tables and plans are drawn with these, and must scroll instead of wrapping. */
+const DRAWN = /\+-|\|--/;
 
 /** @param {Shown} shown */
 export function outputView({ run, label, files }) {
   if (!run) return null;
   const { output, error, stopped, log } = run;
-  const pieces = output.map(({ stream, text }) => html`<span class=${stream}>${text}</span>`);
+  const pieces = output.map(
+    ({ stream, text }) =>
+      html`<span class="${stream} ${DRAWN.test(text) ? "drawn" : ""}">${text}</span>`,
+  );
   const ending =
     error === null ? null : html`<span class=${stopped ? "stderr" : "error"}>${error}</span>`;
   const buttons = files.slice(0, MOST_FILES).map(
