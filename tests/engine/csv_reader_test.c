@@ -85,8 +85,7 @@ static bool run_round(Pool *pool, Arena *arena, Random *random, const char *dial
                      buffer_new(arena)};
   Error error;
   if (!pool_run(pool, &(TaskSet){1, NULL, &reading, read_in_pieces, ignore_report}, &error)) {
-    fprintf(stderr, "%s\n", error.message);
-    return false;
+    return options->multi_line && ending != ENDING_LF && error_is(&error, ERR_UNSUPPORTED);
   }
   Buffer *expected = buffer_new(arena);
   csv_dump_plainly(arena, options, text, ending, expected);

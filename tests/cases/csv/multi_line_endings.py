@@ -6,7 +6,7 @@ files = {
     "crlf": 'a,b\r\n1,"x\r\ny"\r\n\r\n2,"p\nq"\r\n',
     "cr": 'a,b\r1,"x\ry"\r2,z',
     "lf_then_crlf": 'a,b\n1,x\r\n2,"y"\r\n',
-    "crlf_then_lf": "a,b\r\n1,x\n2,y\rz\r\n",
+    "lone_cr": "a,b\r\n2,y\rz\r\n3,w\n",
     "blank": "\na,b\n  \n1,x\n#2,y\n",
     "unclosed": 'a,b\n1,"x\n2,y\n',
     "doubled": 'a,b\n1,"say ""hi""\nagain"\n2,""\n',

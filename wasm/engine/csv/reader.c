@@ -148,6 +148,17 @@ static bool split_lines(CsvReader *reader, Error *error) {
          memory_fail(error);
 }
 
+// Spark joins some such records to the next, depending on where its buffers happen to end.
+static bool check_line_endings(const CsvReader *reader, bool last, Error *error) {
+  const Records *records = &reader->records;
+  for (int i = 0; reader->ending != ENDING_LF && i < records->count - last; i++) {
+    if (records->text[records_get(records, i).end] != '\n') continue;
+    return error_unsupported(error, "multiLine for %s, which mixes kinds of line ending",
+                             reader->piece.file->path);
+  }
+  return true;
+}
+
 static bool split_multi_line(CsvReader *reader, Error *error) {
   for (size_t length = reader->window_bytes; length <= 2 * CSV_MAX_RECORD_BYTES; length *= 2) {
     TRY(measure_lines(reader, MIN(length, CSV_MAX_RECORD_BYTES), &length, error));
@@ -156,7 +167,7 @@ static bool split_multi_line(CsvReader *reader, Error *error) {
                                   reader->ending, last)) {
       return memory_fail(error);
     }
-    if (reader->records.length || last) return true;
+    if (reader->records.length || last) return check_line_endings(reader, last, error);
   }
   return refuse_long_record(reader, error);
 }

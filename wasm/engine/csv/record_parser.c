@@ -118,15 +118,36 @@ static void read_inside_quotes(Parser *parser) {
   }
 }
 
+// Spark adds a quote to the likes of `"a" b"` when nothing follows it.
+static Str finish_stray(Parser *parser, const char *written, bool spaced) {
+  char quote = parser->options->quote;
+  bool adds_quote =
+      spaced && parser->end - parser->at > 1 && parser->at[0] != quote && parser->at[1] == quote;
+  while (field_goes_on(parser)) keep(parser);
+  if (adds_quote && parser->ahead == AHEAD_END) *parser->out++ = quote;
+  return finish_unquoted(parser, written);
+}
+
+// Without an escape character, Spark takes quotes at the start of a value as text, unless the value
+// is empty and something follows it.
+static void keep_leading_quotes(Parser *parser) {
+  Parser after = *parser;
+  skip(&after);
+  if (after.ahead == AHEAD_SEPARATOR || after.ahead == AHEAD_LINE_END) return;
+  while (parser->ahead == parser->options->quote) keep(parser);
+}
+
 static Str read_quoted(Parser *parser, Str quoted_empty) {
   char *written = parser->out, *value = written + 1;
   keep(parser);
   if (parser->ahead == AHEAD_END) return (Str){written, 1};
+  if (!parser->options->escape) keep_leading_quotes(parser);
   read_inside_quotes(parser);
   Str closed = {value, (uint32_t)(parser->out - value)};
   *parser->out++ = parser->options->quote;
+  bool spaced = blank_is_ahead(parser);
   while (blank_is_ahead(parser)) keep(parser);
-  if (field_goes_on(parser)) return finish_unquoted(parser, written);
+  if (field_goes_on(parser)) return finish_stray(parser, written, spaced);
   return closed.length ? closed : quoted_empty;
 }
 

@@ -18,7 +18,8 @@ void records_init(Records *records, Arena *arena, const CsvOptions *options) {
 }
 
 static bool needs_parser(const CsvOptions *options) {
-  return options->separator.length > 1 || options->trim_leading || options->trim_trailing;
+  return options->separator.length > 1 || options->trim_leading || options->trim_trailing ||
+         (options->quote && !options->escape);
 }
 
 static bool may_be_skipped(const CsvOptions *options, char first) {

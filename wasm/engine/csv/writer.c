@@ -31,7 +31,7 @@ static void write_quoted(const CsvOptions *options, Str text, Buffer *out) {
   size_t most = (size_t)text.length * 2 + 2;
   if (!buffer_reserve(out, most)) return;
   char *at = out->data + out->length;
-  if (options->escape == options->quote) {
+  if (options->escape == options->quote && !options->line_separator) {
     out->length += csv_write2(at, most, text.bytes, text.length, (unsigned char)options->quote);
     return;
   }
@@ -39,7 +39,11 @@ static void write_quoted(const CsvOptions *options, Str text, Buffer *out) {
   for (uint32_t i = 0; i < text.length; i++) {
     if (text.bytes[i] == options->quote || text.bytes[i] == options->escape)
       *at++ = options->escape;
-    *at++ = text.bytes[i];
+    if (text.bytes[i] == '\n' && options->line_separator) {
+      at = stpcpy(at, options->line_separator);
+    } else {
+      *at++ = text.bytes[i];
+    }
   }
   *at++ = options->quote;
   out->length = (size_t)(at - out->data);
