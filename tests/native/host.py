@@ -94,6 +94,10 @@ class NativeHost(types.ModuleType):
     def live_bytes(self):
         return json.loads(self.command('{"op":"memory"}', b"", None)[0])["live"]
 
+    def reopen(self, threads):
+        self.close()
+        self.engine = self.library.larder_open(threads, MEMORY_LIMIT)
+
     def close(self):
         self.library.larder_close(self.engine)
 

@@ -50,7 +50,7 @@ def starting_names(owner):
     """PySpark runs each example among the globals of its own module."""
     from pyspark import StorageLevel, sql
 
-    names = {"__name__": "__main__", "sys": sys, "StorageLevel": StorageLevel}
+    names = {"__name__": "__main__", "__file__": __file__, "sys": sys, "StorageLevel": StorageLevel}
     exec("import decimal\nfrom pyspark.sql import *\nfrom pyspark.sql.types import *", names)
     if owner == "functions":
         names.update({k: v for k, v in vars(sql.functions).items() if not k.startswith("_")})
@@ -64,6 +64,7 @@ def names_in(source, context):
     found = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, context)}
     if context is ast.Store:
         found.update(n.asname or n.name for n in nodes if isinstance(n, ast.alias))
+        found.update(n.name for n in nodes if isinstance(n, (ast.FunctionDef, ast.ClassDef)))
     return found - {"_"}
 
 
@@ -102,7 +103,9 @@ def judge(owner, text):
             missing.pop(name, None)
         if verdict == "refused":
             missing.update(dict.fromkeys(made, got))
-            blocked = blocked or (None if made or example.want else got)
+            # What a statement would have done to the session, later examples may rely on.
+            acts = example.source.startswith("with ") or not (made or example.want)
+            blocked = blocked or (got if acts else None)
         if verdict == "wrong":
             yield verdict, f">>> {example.source}Expected:\n{example.want}Got:\n{got}"
         elif example.want:

@@ -3,6 +3,7 @@
 #   run.sh                  all of the following, and the lessons' figures
 #   run.sh record [CASE...] record the cases again
 #   run.sh docstrings [-v]  run the examples in PySpark's docstrings on Larder
+#   run.sh queries [FIRST END]  compare answers to 25 random queries for each seed
 #   run.sh supported        write docs/supported.md, which needs no PySpark
 # LARDER_SPARK names a conda environment that already has PySpark and a JDK.
 set -euo pipefail
@@ -31,19 +32,26 @@ docstrings() {
   python3 "$oracle/docstrings.py" "$spark"/lib/python3.13/site-packages/pyspark "$@"
 }
 
+queries() {
+  need_spark
+  TZ=UTC SPARK_LOCAL_IP=127.0.0.1 "$PYSPARK_PYTHON" "$oracle/answers.py" "${1:-0}" "${2:-80}" |
+    python3 "$oracle/compare_queries.py"
+}
+
 supported() { python3 "$oracle/supported.py" >"$root/docs/supported.md"; }
 
 make -s -C "$root/wasm" -j2 native
 case ${1:-all} in
-  record | docstrings | supported) "$@" ;;
+  record | docstrings | queries | supported) "$@" ;;
   all)
     record
     (cd "$root" && node tests/js/record-lessons.js)
     supported
     docstrings
+    queries
     ;;
   *)
-    sed -n '2,7s/^# //p' "$0" >&2
+    sed -n '2,8s/^# //p' "$0" >&2
     exit 2
     ;;
 esac

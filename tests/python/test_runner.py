@@ -63,8 +63,8 @@ class RunnerTest(unittest.TestCase):
         self.assertEqual(run("test", "print(spark.range(9).count())")["stdout"], "9\n")
 
     def test_dropped_frames_are_freed(self):
-        code = "for _ in range(200): spark.range(9).filter('id > 1')\nspark.conf.getAll"
-        run("test", code)
-        level = engine.live_bytes()
-        run("test", code)
-        self.assertLessEqual(engine.live_bytes(), level + 16384)
+        before = engine.live_bytes()
+        run("test", "frames = [spark.range(9).filter('id > 1') for _ in range(200)]")
+        held = engine.live_bytes() - before
+        run("test", "del frames; spark.conf.getAll")
+        self.assertLess(engine.live_bytes() - before, held / 20)

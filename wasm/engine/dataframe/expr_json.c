@@ -142,6 +142,19 @@ static bool read_lambda(Node *node) {
   return true;
 }
 
+static bool read_subquery(Node *node) {
+  const char *use = json_string(node->json, "text", "");
+  Expr *model = &node->model;
+  model->subquery.kind = strcmp(use, "scalar") == 0   ? SUBQUERY_SCALAR
+                         : strcmp(use, "exists") == 0 ? SUBQUERY_EXISTS
+                                                      : SUBQUERY_IN;
+  model->subquery.value_count = model->args.count;
+  if ((model->subquery.kind == SUBQUERY_IN) != (model->args.count > 0))
+    return fail_malformed(node->error);
+  return node->scope->find_frame(node->scope->state, json_int(node->json, "frame", -1),
+                                 &model->subquery.plan, node->error);
+}
+
 enum { ANY_COUNT = -1 };
 
 static const struct {
@@ -160,6 +173,7 @@ static const struct {
     {"extract", EXPR_EXTRACT, 2, NULL},
     {"window", EXPR_WINDOW, ANY_COUNT, read_window},
     {"udf", EXPR_UDF, ANY_COUNT, read_udf},
+    {"subquery", EXPR_SUBQUERY, ANY_COUNT, read_subquery},
     {"lambda", EXPR_LAMBDA, ANY_COUNT, read_lambda},
     {"variable", EXPR_VARIABLE, 0, read_variable},
 };

@@ -99,7 +99,7 @@ bool python_udf_open(Opening opening, const Physical *node, Cursor **out, Error 
       .reply_payload = buffer_new(arena),
   };
   LIST_EACH(expr, node->exprs)
-  LIST_PUSH(arena, cursor->udfs, udf_new(opening, expr, child->output));
+    LIST_PUSH(arena, cursor->udfs, udf_new(opening, expr, child->output));
   *out = &cursor->base;
   return cursor_open(opening, child, &cursor->input, error);
 }

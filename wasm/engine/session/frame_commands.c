@@ -113,10 +113,13 @@ static bool count(Command *command, Error *error) {
 static bool is_empty(Command *command, Error *error) {
   Arena *arena = command->context.arena;
   const Plan *plan;
+  Query *query;
   Table table;
   TRY(subject_plan(command, &plan, error));
   plan = dataframe_limit(arena, dataframe_select(arena, plan, (ExprList){0}), 1);
-  TRY(run_afresh(command, "isEmpty", plan, &table, error));
+  TRY(command_query(command, plan, &query, error));
+  action_begin(command, "isEmpty");
+  TRY(action_end(command, query, query_take(query, command->scratch, 1, &table, error)));
   json_set_bool(command->reply, "empty", table.rows == 0);
   return true;
 }

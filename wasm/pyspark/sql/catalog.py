@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 _GLOBAL_DATABASE = "global_temp"
 
-globals().update(lacking_names("CatalogMetadata Column Database Function"))
+globals().update(lacking_names("CatalogMetadata Database Function"))
 
 
 class Table(NamedTuple):
@@ -30,6 +30,16 @@ class Table(NamedTuple):
         return self.namespace[0] if self.namespace else None
 
 
+class Column(NamedTuple):
+    name: str
+    description: str | None
+    dataType: str
+    nullable: bool
+    isPartition: bool = False
+    isBucket: bool = False
+    isCluster: bool = False
+
+
 def _matches(name: str, pattern: str) -> bool:
     choices = pattern.strip().replace("*", ".*").split("|")
     return any(re.fullmatch(choice, name, re.IGNORECASE) for choice in choices)
@@ -37,7 +47,7 @@ def _matches(name: str, pattern: str) -> bool:
 
 @lacks(
     """createExternalTable createTable databaseExists functionExists getDatabase getFunction
-    getTable listCatalogs listColumns listDatabases listFunctions recoverPartitions
+    getTable listCatalogs listDatabases listFunctions recoverPartitions
     registerFunction setCurrentCatalog setCurrentDatabase"""
 )
 class Catalog:
@@ -61,6 +71,12 @@ class Catalog:
             for view in views
             if (dbName == _GLOBAL_DATABASE or not view["global"])
             and _matches(view["name"], pattern or "*")
+        ]
+
+    def listColumns(self, tableName: str, dbName: str | None = None) -> list[Column]:
+        schema = self._spark.table(f"{dbName}.{tableName}" if dbName else tableName).schema
+        return [
+            Column(each.name, None, each.dataType.simpleString(), each.nullable) for each in schema
         ]
 
     def tableExists(self, tableName: str, dbName: str | None = None) -> bool:

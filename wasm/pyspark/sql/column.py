@@ -137,6 +137,10 @@ class Column:
         return (self >= lowerBound) & (self <= upperBound)
 
     def isin(self, *cols: Any) -> Column:
+        if len(cols) == 1 and hasattr(type(cols[0]), "_subquery"):
+            is_struct = self._kind == "call" and self._fields["name"] == "struct"
+            result: Column = cols[0]._subquery("in", *(self._args if is_struct else [self]))
+            return result
         return call("in", self, *spread(cols, (list, set)))
 
     def substr(self, startPos: int | Column, length: int | Column) -> Column:

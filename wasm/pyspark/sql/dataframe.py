@@ -31,9 +31,9 @@ def _require_names(names: Iterable[object], condition: str, argument: str) -> No
 
 
 @lacks(
-    """asTable checkpoint colRegex dropDuplicatesWithinWatermark exists foreach foreachPartition
+    """asTable checkpoint colRegex dropDuplicatesWithinWatermark foreach foreachPartition
     freqItems groupingSets inputFiles isLocal lateralJoin mapInArrow mapInPandas mergeInto
-    metadataColumn observe pandas_api repartitionById scalar semanticHash to toArrow toJSON
+    metadataColumn observe pandas_api repartitionById semanticHash to toArrow toJSON
     toLocalIterator toPandas transpose withMetadata withWatermark writeTo""",
     properties="_jdf executionInfo plot writeStream",
 )
@@ -281,6 +281,15 @@ class DataFrame(Frame):
 
     def exceptAll(self, other: DataFrame) -> DataFrame:
         return self._combine("except", other, all=True)
+
+    def _subquery(self, use: str, *values: Column) -> Column:
+        return Column("subquery", *values, frame=self._handle, text=use)
+
+    def scalar(self) -> Column:
+        return self._subquery("scalar")
+
+    def exists(self) -> Column:
+        return self._subquery("exists")
 
     # Aggregation
 

@@ -157,6 +157,37 @@ def to_json(col: Any, options: dict[str, str] | None = None) -> Column:
     return _over("to_json", col)
 
 
+def from_json(col: Any, schema: Any, options: dict[str, str] | None = None) -> Column:
+    if options:
+        raise unsupported("options of from_json")
+    if isinstance(schema, str):
+        schema = DataType.fromDDL(schema)
+    # The engine takes the schema from the type of a null.
+    typed = literal(None, schema) if isinstance(schema, DataType) else schema
+    return call("from_json", to_column(col), typed)
+
+
+def json_tuple(col: Any, *fields: str) -> Column:
+    if not fields:
+        raise coded(PySparkValueError, "CANNOT_BE_EMPTY", "At least one field must be specified.")
+    return call("json_tuple", to_column(col), *fields)
+
+
+def mask(
+    col: Any,
+    upperChar: Any = None,
+    lowerChar: Any = None,
+    digitChar: Any = None,
+    otherChar: Any = None,
+) -> Column:
+    given = zip((upperChar, lowerChar, digitChar, otherChar), ("X", "x", "n", None), strict=True)
+    return _over("mask", col, *(lit(usual) if each is None else each for each, usual in given))
+
+
+def uuid(seed: Any = None) -> Column:
+    return call("uuid") if seed is None else call("uuid", seed)
+
+
 def _lambda(function: Callable[..., Column]) -> Column:
     from inspect import signature
 

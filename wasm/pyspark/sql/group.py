@@ -15,6 +15,10 @@ if TYPE_CHECKING:
 _MAX_PIVOT_VALUES = 10000
 
 
+def _first_two(items: list[str], noun: str) -> str:
+    return ", ".join(items[:2]) + (f" ... {len(items) - 2} more {noun}" if items[2:] else "")
+
+
 @lacks(
     """apply applyInArrow applyInPandas applyInPandasWithState cogroup transformWithState
     transformWithStateInPandas"""
@@ -23,6 +27,18 @@ class GroupedData:
     def __init__(self, df: DataFrame, **fields: Any) -> None:
         self._df = df
         self._fields = fields
+
+    def __repr__(self) -> str:
+        keys = _first_two(list(map(self._key_text, self._fields["keys"])), "field(s)")
+        columns = [f"{name}: {kind}" for name, kind in self._df.dtypes]
+        value = _first_two(columns, "field" if len(columns) == 3 else "fields")
+        grouping = "pivot" if "pivot" in self._fields else self._fields["grouping"]
+        kind = "GroupBy" if grouping == "plain" else grouping.title()
+        return f"GroupedData[grouping expressions: [{keys}], value: [{value}], type: {kind}]"
+
+    def _key_text(self, key: Column) -> str:
+        name, kind = self._df.select(key).dtypes[0]
+        return f"{name}: {kind}" if key._kind == "column" else name
 
     def agg(self, *exprs: Any) -> DataFrame:
         assert exprs, "exprs should not be empty"

@@ -48,6 +48,8 @@ def _replacements(to_replace: Any, value: Any) -> dict[Any, Any]:
 
 
 class DataFrameNaFunctions:
+    __module__ = "pyspark.sql.dataframe"
+
     def __init__(self, df: DataFrame) -> None:
         self.df = df
 

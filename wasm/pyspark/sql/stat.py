@@ -25,6 +25,8 @@ def _label(name: str) -> Column:
 
 @lacks("freqItems")
 class DataFrameStatFunctions:
+    __module__ = "pyspark.sql.dataframe"
+
     def __init__(self, df: DataFrame) -> None:
         self.df = df
 
