@@ -42,6 +42,12 @@ static bool check_grouped(Analyzer *analyzer, const Expr *expr, const Plan *node
         "participating in the GROUP BY clause.\nAdd it to the GROUP BY, or aggregate it.",
         expr->name);
   }
+  if (expr->kind == EXPR_SUBQUERY && expr->subquery.kind == SUBQUERY_SCALAR && expr->args.count) {
+    return fail_check(analyzer, NOWHERE, ERR_SUBQUERY_UNGROUPED,
+                      "The correlated scalar subquery '\"%s\"' is neither present in GROUP BY, nor "
+                      "in an aggregate function.\nWrap it in first().",
+                      pretty(analyzer, expr));
+  }
   LIST_EACH(arg, expr->args) TRY(check_grouped(analyzer, arg, node));
   return true;
 }
@@ -116,7 +122,7 @@ const Plan *build_aggregate(Analyzer *analyzer, Plan node, const Plan *having) {
   const Plan *plan = finish_aggregate(analyzer, node);
   if (plan && having) {
     having = plan_with_children(analyzer->arena, having, PLANS(analyzer->arena, plan));
-    plan = resolve_clause(analyzer, having, false);
+    plan = resolve_clause(analyzer, having);
   }
   return split.windowed.count ? add_windows(analyzer, split, items, plan) : plan;
 }

@@ -79,7 +79,7 @@ static const Plan *resolve_having(Analyzer *analyzer, const Plan *having) {
   return aggregate ? resolve_aggregate(analyzer, aggregate, having) : NULL;
 }
 
-static const Plan *resolve_node(Analyzer *analyzer, const Plan *plan, bool same_query) {
+static const Plan *resolve_node(Analyzer *analyzer, const Plan *plan) {
   switch (plan->kind) {
     case PLAN_TABLE: return resolve_table(analyzer, plan);
     case PLAN_VALUES: return resolve_values(analyzer, plan);
@@ -93,7 +93,7 @@ static const Plan *resolve_node(Analyzer *analyzer, const Plan *plan, bool same_
     case PLAN_JOIN: return resolve_join(analyzer, plan);
     case PLAN_FILTER:
     case PLAN_SORT:
-    case PLAN_REPARTITION: return resolve_clause(analyzer, plan, same_query);
+    case PLAN_REPARTITION: return resolve_clause(analyzer, plan);
     case PLAN_UNION:
     case PLAN_INTERSECT:
     case PLAN_EXCEPT: return resolve_set_operation(analyzer, plan);
@@ -116,10 +116,9 @@ const Plan *resolve_plan(const Plan *plan, void *state) {
   } else if (plan->kind == PLAN_HAVING) {
     result = resolve_having(analyzer, plan);
   } else {
-    bool same_query = plan->children.count && !plan->children.items[0]->resolved;
     plan = plan_map_children(analyzer->arena, plan, resolve_plan, analyzer);
     if (!plan || (plan->kind != PLAN_JOIN && !check_frame_columns(analyzer, plan))) return NULL;
-    result = resolve_node(analyzer, plan, same_query);
+    result = resolve_node(analyzer, plan);
   }
   return result && check_depth(analyzer, result) ? result : NULL;
 }

@@ -101,12 +101,18 @@ static bool read_schema_arg(Analyzer *analyzer, ExprList args) {
 
 static bool counts_rows(const Expr *call, ExprList args) {
   return name_equal(call->name, "count") && !call->aggregate.distinct && args.count == 1 &&
-         args.items[0]->kind == EXPR_STAR && args.items[0]->qualifier.count == 0;
+         args.items[0]->kind == EXPR_STAR;
 }
 
 // `function` is NULL for a Python function.
 static bool resolve_args(Scope *scope, const Function *function, const Expr *call, ExprList *args) {
   if (function && counts_rows(call, *args)) {
+    NameList table = args->items[0]->qualifier;
+    if (table.count)
+      return fail_resolving(scope->analyzer, NOWHERE, ERR_COUNT_TABLE_STAR,
+                            "count(%s.*) is not allowed. Please use count(*) or expand the columns "
+                            "manually, e.g. count(col1, col2).",
+                            table.items[0]);
     *args = EXPRS(scope->analyzer->arena, expr_int(scope->analyzer->arena, 1));
   }
   bool is_operator = function && !isalpha((unsigned char)call->name[0]);
@@ -211,6 +217,8 @@ const Expr *resolve_call(Scope scope, const Expr *call) {
 
   const Expr *bound = bind_call(analyzer, function, expr_new(analyzer->arena, plain));
   if (!bound) return NULL;
+  if (is_aggregate(bound) && expr_contains(bound, EXPR_OUTER) && !expr_contains(bound, EXPR_COLUMN))
+    return fail_unsupported(analyzer, "an aggregate of the outer query inside a subquery");
   if (call->aggregate.filtered)
     return add_filter(&scope, bound, call->args.items[call->args.count - 1]);
   Expr placed = *bound;

@@ -62,7 +62,7 @@ static bool check_columns(Analyzer *analyzer, const Plan *node, ExprList exprs, 
     }
   }
   const Expr *first = missing.items[0];
-  if (!first->frame && !namesakes.count) {
+  if (!first->frame && !namesakes.count && node->kind != PLAN_AGGREGATE) {
     return fail_no_column(analyzer, AT(first), single_name(analyzer, first->name), input, true);
   }
   const char *advice =
@@ -132,8 +132,9 @@ const Plan *finish_node(Analyzer *analyzer, Plan node) {
   Scope scope = scope_of(analyzer, node.children);
   ExprList exprs = plan_exprs(analyzer->arena, &node);
   node.resolved = true;
-  if (!check_placement(analyzer, &node, exprs)) return NULL;
+
   if (!check_columns(analyzer, &node, exprs, scope.input)) return NULL;
+  if (!check_placement(analyzer, &node, exprs)) return NULL;
   if (!node.hidden.count && passes_hidden_columns(&node)) {
     node.hidden = scope.hidden;
   }

@@ -55,12 +55,17 @@ const Plan *expose_hidden(Analyzer *analyzer, const Plan *plan, ExprList exprs) 
   return expose(analyzer, plan, wanted);
 }
 
-// The aggregate that the clause may add to, or NULL.
-static const Plan *find_aggregate(const Plan *plan, bool same_query) {
-  if (plan->kind == PLAN_AGGREGATE) return plan;
-  bool passes = plan->kind == PLAN_FILTER ||
-                (same_query && (plan->kind == PLAN_PROJECT || plan->kind == PLAN_WINDOW));
-  return passes ? find_aggregate(plan->children.items[0], same_query) : NULL;
+// The aggregate below the plan's projections and filters, or NULL.
+static const Plan *find_aggregate(const Plan *plan) {
+  while (lets_columns_through(plan)) plan = plan->children.items[0];
+  return plan->kind == PLAN_AGGREGATE ? plan : NULL;
+}
+
+// Spark adds to an aggregate through filters only. So it rejects ORDER BY sum(x) when a HAVING on
+// an unselected aggregate has left a projection in between.
+static bool can_extend_aggregate(const Plan *plan) {
+  while (plan->kind == PLAN_FILTER) plan = plan->children.items[0];
+  return plan->kind == PLAN_AGGREGATE;
 }
 
 static const Plan *replace_aggregate(Arena *arena, const Plan *plan, const Plan *aggregate) {
@@ -107,6 +112,7 @@ static const Plan *lift_aggregates(const Plan *node, const Plan *aggregate, Grou
   const Plan *child = node->children.items[0];
   Lift lift = {analyzer, child->output, *aggregate};
   if (!(node = plan_map_exprs(arena, node, apply_grouping, grouping))) return NULL;
+  if (!can_extend_aggregate(child)) return node;
   if (!(node = plan_map_exprs(arena, node, lift_part, &lift))) return NULL;
   if (lift.aggregate.exprs.count == aggregate->exprs.count) return node;
   const Plan *source = expose_hidden(analyzer, aggregate->children.items[0], lift.aggregate.exprs);
@@ -217,12 +223,12 @@ static bool check_order(Analyzer *analyzer, ExprList order) {
   return true;
 }
 
-const Plan *resolve_clause(Analyzer *analyzer, const Plan *plan, bool same_query) {
+const Plan *resolve_clause(Analyzer *analyzer, const Plan *plan) {
   Plan node = *plan;
   const Plan *child = plan->children.items[0];
   Scope scope = clause_scope(analyzer, plan);
   if (!prepare_order(analyzer, &node) || !expand_stars(&scope, &node.keys)) return NULL;
-  const Plan *aggregate = find_aggregate(child, same_query);
+  const Plan *aggregate = find_aggregate(child);
   const Plan *resolved = plan->kind == PLAN_HAVING ? resolve_having_exprs(scope, &node, aggregate)
                                                    : resolve_exprs(scope, &node, aggregate);
   if (!resolved) return NULL;

@@ -177,8 +177,8 @@ MUST_USE bool expand_grouping_sets(Analyzer *analyzer, Plan *aggregate);
 
 // clauses.c
 
-// A filter, HAVING, sort or repartitioning. `same_query` says that the child came with it, in SQL.
-const Plan *resolve_clause(Analyzer *analyzer, const Plan *plan, bool same_query);
+// A filter, HAVING, sort or repartitioning.
+const Plan *resolve_clause(Analyzer *analyzer, const Plan *plan);
 // Makes the hidden columns that the expressions use part of the plan's output.
 const Plan *expose_hidden(Analyzer *analyzer, const Plan *plan, ExprList exprs);
 

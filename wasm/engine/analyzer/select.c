@@ -1,11 +1,30 @@
 // Select lists: lateral aliases, and the operators that aggregates, generators and windows need.
 #include "analyzer/resolver.h"
 
+// An earlier alias may not be used inside a window or an aggregate function.
+static bool check_lateral_aliases(const Scope *scope, const Expr *expr) {
+  Analyzer *analyzer = scope->analyzer;
+  if (!is_window(expr) && !is_aggregate(expr)) {
+    LIST_EACH(arg, expr->args) TRY(check_lateral_aliases(scope, arg));
+    return true;
+  }
+  ExprList columns = missing_columns(analyzer, expr->args, scope->input);
+  LIST_EACH(column, columns) {
+    if (exprs_find_id(scope->aliases, column->id) < 0) continue;
+    return fail_resolving(
+        analyzer, NOWHERE, is_window(expr) ? ERR_LATERAL_IN_WINDOW : ERR_LATERAL_IN_AGGREGATE,
+        "The feature is not supported: Referencing a lateral column alias `%s` in %s \"%s\".",
+        column->name, is_window(expr) ? "window expression" : "the aggregate function",
+        pretty(analyzer, expr));
+  }
+  return true;
+}
+
 bool resolve_items(Scope scope, ExprList *items) {
   TRY(expand_stars(&scope, items));
   LIST_EACH(written, *items) {
     const Expr *item = items->items[written_index] = resolve_item(written, &scope);
-    TRY(item);
+    TRY(item && check_lateral_aliases(&scope, item));
     // An item that only repeats an earlier alias is a column of its own.
     if (item->kind == EXPR_COLUMN && exprs_find_id(scope.aliases, item->id) >= 0) {
       items->items[written_index] = expr_alias(scope.analyzer->context, item, item->name);

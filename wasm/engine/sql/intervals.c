@@ -109,13 +109,16 @@ const Expr *parse_interval(Parser *parser) {
     valid = add_amounts(&inner, &interval) && inner.token == inner.end;
   }
   bool in_months = interval.first <= UNIT_MONTH;
+  if (valid && in_months && interval.last > UNIT_MONTH) {
+    const Token *last = parser->token - 1;
+    int length = (int)(last->source.bytes + last->source.length - start->source.bytes);
+    return fail_at(parser, start, ERR_MIXED_INTERVAL,
+                   "Cannot mix year-month and day-time fields: %.*s.", length, start->source.bytes);
+  }
   if (!valid || interval.total != (in_months ? (int32_t)interval.total : (int64_t)interval.total)) {
     return fail_at(parser, start, ERR_TYPED_LITERAL,
                    "The value of the typed literal \"INTERVAL\" is invalid: '%s'.",
                    written->text.bytes);
-  }
-  if (in_months && interval.last > UNIT_MONTH) {
-    return fail_lacking(parser, "an interval of both months and days");
   }
   const Type *type =
       type_interval(parser->arena, (IntervalUnit)interval.first, (IntervalUnit)interval.last);
