@@ -188,8 +188,7 @@ const Plan *resolve_aggregate(Analyzer *analyzer, const Plan *plan, const Plan *
   Plan node = *plan;
   Scope scope = scope_of(analyzer, plan->children);
   if (!resolve_items(scope, &node.exprs)) return NULL;
-  node.exprs = inline_aliases(analyzer, node.exprs);
-  if (!resolve_keys(scope, &node)) return NULL;
+  if (!inline_aliases(analyzer, &node.exprs) || !resolve_keys(scope, &node)) return NULL;
   const Plan *child =
       expose_hidden(analyzer, plan->children.items[0], plan_exprs(analyzer->arena, &node));
   node.children = PLANS(analyzer->arena, child);

@@ -1,11 +1,11 @@
 // The analyzer's one pass: from the leaves up, each node is resolved against its children.
 #include "analyzer/resolver.h"
 
-// Later phases walk a shared subtree once for each use.
-enum { MAX_VISITS = 200000 };
+// Later phases walk a shared subtree once for each use, so a plan's size is counted that way.
+enum { MAX_SIZE = 4000000 };
 
-bool count_visit(Analyzer *analyzer) {
-  if (++analyzer->visits <= MAX_VISITS) return true;
+bool count_size(Analyzer *analyzer, int size) {
+  if ((analyzer->size += size) <= MAX_SIZE) return true;
   return error_raise(analyzer->error, ERR_LIMIT,
                      "This query's plan is too large for Larder. Cut it with localCheckpoint().");
 }

@@ -66,6 +66,7 @@ static const Expr *resolve_operands(Scope *scope, const Expr *expr) {
 const Expr *resolve_expr(const Expr *expr, void *state) {
   Scope *scope = state;
   Analyzer *analyzer = scope->analyzer;
+  if (!count_size(analyzer, 1)) return NULL;
   switch (expr->kind) {
     case EXPR_LITERAL:
     case EXPR_OUTER: return expr;

@@ -8,6 +8,7 @@ typedef struct {
   ExprList keys, aggregates;  // named
   const Expr *column;
   ExprList values;  // literals of the column's type
+  ExprList casts;   // the same, before they were folded
   NameList labels;  // one for each value
 } Pivot;
 
@@ -78,7 +79,8 @@ static const Expr *restrict_aggregate(const Expr *expr, void *state) {
   Expr restricted = *expr;
   restricted.args = (ExprList){0};
   LIST_EACH(arg, expr->args) {
-    ExprList choice = EXPRS(arena, restriction->condition, arg, expr_null(arena, arg->type));
+    ExprList choice =
+        EXPRS(arena, restriction->condition, arg, expr_null(arena, type_of(TYPE_NULL)));
     bool is_setting = arg_index > 0 && expr_is_foldable(arg);
     LIST_PUSH(arena, restricted.args, is_setting ? arg : function_must_call(context, "if", choice));
   }
@@ -93,7 +95,7 @@ static const Plan *pivot_in_one_step(const Pivot *pivot) {
   const Context *context = pivot->analyzer->context;
   Arena *arena = context->arena;
   ExprList cells = {0};
-  LIST_EACH(value, pivot->values) {
+  LIST_EACH(value, pivot->casts) {
     Restriction restriction = {
         context, function_must_call(context, "<=>", EXPRS(arena, pivot->column, value))};
     LIST_EACH(aggregate, pivot->aggregates) {
@@ -119,6 +121,7 @@ static bool add_pivot_value(Pivot *pivot, const Expr *written) {
   const Expr *text = fold_to_literal(analyzer, value, type_of(TYPE_STRING));
   TRY(text);
   TRY(value = cast_checked(analyzer, value, pivot->column->type));
+  LIST_PUSH(arena, pivot->casts, value);
   TRY(value = fold_to_literal(analyzer, value, value->type));
   const char *label =
       text->value.null ? "null" : arena_substring(arena, text->value.s.bytes, text->value.s.length);

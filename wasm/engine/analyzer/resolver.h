@@ -13,7 +13,7 @@ typedef struct {
   Error *error;
   PlanList tables;     // the common table expressions in reach, innermost last
   const Scope *outer;  // of the query that encloses the subquery being analyzed
-  int visits;          // plan nodes walked so far, which bounds a plan that doubles at each step
+  int size;  // of all that was walked so far, which bounds a plan that doubles at each step
 } Analyzer;
 
 // The names that an expression can use, in the order in which they are tried.
@@ -107,7 +107,9 @@ const Plan *project_node(Analyzer *analyzer, ExprList items, const Plan *child);
 // analyzer.c
 
 const Plan *resolve_plan(const Plan *plan, void *analyzer);
-MUST_USE bool count_visit(Analyzer *analyzer);
+// An expression node counts as 1.
+enum { OPERATOR_SIZE = 100 };
+MUST_USE bool count_size(Analyzer *analyzer, int size);
 
 // Each of the resolve_ functions below takes an unresolved node whose children are resolved.
 
@@ -122,7 +124,8 @@ const Plan *resolve_rename(Analyzer *analyzer, const Plan *plan);
 
 // Expands stars and resolves the items, each of which may use the aliases before it.
 MUST_USE bool resolve_items(Scope scope, ExprList *items);
-ExprList inline_aliases(Analyzer *analyzer, ExprList items);
+// Replaces each use of an earlier alias by what it names, as an aggregate needs.
+MUST_USE bool inline_aliases(Analyzer *analyzer, ExprList *items);
 const Plan *resolve_project(Analyzer *analyzer, const Plan *plan);
 // The operators that compute resolved items, which may hold generators and windows.
 const Plan *build_project(Analyzer *analyzer, ExprList items, const Plan *child);

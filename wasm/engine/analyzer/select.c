@@ -35,16 +35,23 @@ bool resolve_items(Scope scope, ExprList *items) {
   return true;
 }
 
-ExprList inline_aliases(Analyzer *analyzer, ExprList items) {
+static bool count_parts(Analyzer *analyzer, const Expr *expr) {
+  LIST_EACH(arg, expr->args) TRY(count_parts(analyzer, arg));
+  return count_size(analyzer, OPERATOR_SIZE / 10);
+}
+
+bool inline_aliases(Analyzer *analyzer, ExprList *items) {
   ExprList inlined = {0}, aliases = {0}, values = {0};
-  LIST_EACH(written, items) {
+  LIST_EACH(written, *items) {
     const Expr *item = expr_substitute(analyzer->arena, written, aliases, values);
+    TRY(count_parts(analyzer, item));
     LIST_PUSH(analyzer->arena, inlined, item);
     if (item->kind != EXPR_ALIAS) continue;
     LIST_PUSH(analyzer->arena, aliases, item);
     LIST_PUSH(analyzer->arena, values, item->args.items[0]);
   }
-  return inlined;
+  *items = inlined;
+  return true;
 }
 
 const Plan *build_project(Analyzer *analyzer, ExprList items, const Plan *child) {
@@ -78,9 +85,9 @@ const Plan *resolve_project(Analyzer *analyzer, const Plan *plan) {
     Plan global = {.kind = PLAN_AGGREGATE,
                    .line = plan->line,
                    .position = plan->position,
-                   .exprs = inline_aliases(analyzer, items),
+                   .exprs = items,
                    .children = PLANS(analyzer->arena, child)};
-    return build_aggregate(analyzer, global, NULL);
+    return inline_aliases(analyzer, &global.exprs) ? build_aggregate(analyzer, global, NULL) : NULL;
   }
   child = lower_lateral_aliases(analyzer, items, child);
   return child ? build_project(analyzer, items, child) : NULL;

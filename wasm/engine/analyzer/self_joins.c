@@ -24,7 +24,7 @@ static bool states_output(const Plan *plan) {
 }
 
 static bool collect_definitions(const Plan *plan, Definitions *found) {
-  TRY(count_visit(found->analyzer));
+  TRY(count_size(found->analyzer, OPERATOR_SIZE));
   if (states_output(plan)) {
     LIST_EACH(column, plan->output) LIST_PUSH(found->analyzer->arena, found->ids, column->id);
   }

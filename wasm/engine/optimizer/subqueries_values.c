@@ -72,26 +72,24 @@ static bool is_null_for_no_rows(const Expr *expr) {
 static bool join_aggregate(const Context *context, const Plan *aggregate, const Plan *outer,
                            SubqueryRow *out, Error *error) {
   Arena *arena = context->arena;
-  Plan marked = *aggregate;
-  const Expr *marker = NULL;
-  LIST_EACH(item, aggregate->exprs) {
-    if (!marker && !is_null_for_no_rows(item))
-      marker = expr_alias(context, expr_boolean(arena, true), "alwaysTrue");
-  }
-  if (marker) LIST_PUSH(arena, marked.exprs, marker);
   Decorrelated inner;
-  TRY(decorrelate(context, plan_new(arena, marked), outer, &inner, error));
-  *out = (SubqueryRow){
-      .joined =
-          plan_new(arena, (Plan){PLAN_JOIN, .resolved = true, .join = {.type = JOIN_LEFT},
-                                 .children = PLANS(arena, outer, inner.plan),
-                                 .condition = function_conjunction(context, inner.conditions)})};
-  ExprList columns = exprs_as_nullable(arena, inner.plan->output);
+  TRY(decorrelate(context, aggregate, outer, &inner, error));
+  Plan marked = *inner.plan;
+  bool needs_marker = false;
+  LIST_EACH(item, aggregate->exprs) needs_marker |= !is_null_for_no_rows(item);
+  if (needs_marker)
+    LIST_PUSH(arena, marked.exprs, expr_alias(context, expr_boolean(arena, true), "alwaysTrue"));
+  const Plan *right = plan_new(arena, marked);
+  Plan join = {PLAN_JOIN, .resolved = true, .join = {.type = JOIN_LEFT},
+               .children = PLANS(arena, outer, right),
+               .condition = function_conjunction(context, inner.conditions)};
+  *out = (SubqueryRow){.joined = plan_new(arena, join)};
+  ExprList columns = exprs_as_nullable(arena, right->output);
   LIST_EACH(item, aggregate->exprs) {
     const Expr *value = columns.items[item_index];
     if (!is_null_for_no_rows(item)) {
-      const Expr *unmatched = function_must_call(
-          context, "isnull", EXPRS(arena, columns.items[aggregate->exprs.count]));
+      const Expr *unmatched =
+          function_must_call(context, "isnull", EXPRS(arena, columns.items[columns.count - 1]));
       const Expr *empty =
           expr_from_outside(arena, expr_replace(arena, expr_unalias(item), for_no_rows, arena));
       value = function_must_call(context, "if", EXPRS(arena, unmatched, empty, value));
