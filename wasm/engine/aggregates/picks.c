@@ -81,15 +81,23 @@ static bool keep_by_extreme(Accumulator *self, const Batch *batch, const int32_t
 // A batch of buffers has a second column, which says whether the first is set.
 static bool keep_by_position(Accumulator *self, const Batch *batch, const int32_t *groups,
                              Error *error) {
+  enum { SET = 1, SET_BY_THIS_BATCH };
   const Vector *input = &batch->columns[0];
   const int8_t *given = batch->width > 1 ? batch->columns[1].data : NULL;
+  const uint8_t *skipped = self->call->aggregate.ignore_nulls ? input->nulls : NULL;
   int8_t *set = self->fields[1].data;
-  for (int i = 0; i < batch->rows; i++) {
-    int group = group_at(groups, i);
-    if ((self->variant == FIRST && set[group]) || (given && !given[i])) continue;
-    if (self->call->aggregate.ignore_nulls && vector_is_null(input, i)) continue;
+  // For `last`, the rows are read backwards, so that each group is written once.
+  bool last = self->variant == LAST;
+  int8_t settled = last ? SET_BY_THIS_BATCH : SET;
+  for (int n = 0; n < batch->rows; n++) {
+    int i = last ? batch->rows - 1 - n : n, group = group_at(groups, i);
+    if (set[group] == settled && !groups) break;
+    if (set[group] == settled || (given && !given[i]) || (skipped && skipped[i])) continue;
     TRY(accumulator_keep(self, 0, group, vector_get(input, i), error));
-    set[group] = true;
+    set[group] = settled;
+  }
+  for (int i = 0; last && i < (groups ? batch->rows : 1); i++) {
+    set[group_at(groups, i)] = set[group_at(groups, i)] != 0;
   }
   return true;
 }

@@ -7,19 +7,30 @@
 #include "functions/signature.h"
 
 enum { SUM_EXTRA_DIGITS = 10, AVERAGE_EXTRA_DIGITS = 4 };
+enum { PACKED_BITS = 12, PACKED_GROUPS = 64 / PACKED_BITS };
+_Static_assert(BATCH_ROWS < 1 << PACKED_BITS, "a packed counter holds a batch");
 enum { AVERAGES = 1, TRIES = 2 };  // the variant
 
-// Counts the rows whose flag in `skipped` is not set.
-static void count_rows(int64_t *restrict counts, const uint8_t *skipped, const int32_t *groups,
+// Counts in a field the rows whose flag in `skipped` is not set.
+static void count_rows(Accumulator *self, int field, const uint8_t *skipped, const int32_t *groups,
                        int rows) {
-  if (groups && skipped) {
-    for (int i = 0; i < rows; i++) counts[groups[i]] += !skipped[i];
-  } else if (groups) {
-    for (int i = 0; i < rows; i++) counts[groups[i]]++;
-  } else {
+  int64_t *restrict counts = self->fields[field].data;
+  int group_count = self->store->all.rows;
+  if (!groups) {
     int count = rows;
     for (int i = 0; skipped && i < rows; i++) count -= skipped[i];
     counts[0] += count;
+  } else if (skipped) {
+    for (int i = 0; i < rows; i++) counts[groups[i]] += !skipped[i];
+  } else if (group_count > PACKED_GROUPS) {
+    for (int i = 0; i < rows; i++) counts[groups[i]]++;
+  } else {
+    // A few counters fit in one register, where they need not wait for each other's stores.
+    uint64_t packed = 0;
+    for (int i = 0; i < rows; i++) packed += (uint64_t)1 << PACKED_BITS * groups[i];
+    for (int g = 0; g < group_count; g++) {
+      counts[g] += (int64_t)(packed >> PACKED_BITS * g & ((1 << PACKED_BITS) - 1));
+    }
   }
 }
 
@@ -38,7 +49,7 @@ static bool count_update(Accumulator *self, const Batch *batch, const int32_t *g
     for (int i = 0; nulls && skipped && i < batch->rows; i++) either[i] = skipped[i] | nulls[i];
     if (nulls) skipped = skipped ? either : nulls;
   }
-  count_rows(self->fields[0].data, skipped, groups, batch->rows);
+  count_rows(self, 0, skipped, groups, batch->rows);
   return true;
 }
 
@@ -49,7 +60,7 @@ static bool count_if_update(Accumulator *self, const Batch *batch, const int32_t
   for (int i = 0; i < batch->rows; i++) {
     skipped[i] = vector_is_null(flags, i) || !((const int8_t *)flags->data)[i];
   }
-  count_rows(self->fields[0].data, skipped, groups, batch->rows);
+  count_rows(self, 0, skipped, groups, batch->rows);
   return true;
 }
 
@@ -59,9 +70,11 @@ static bool count_merge(Accumulator *self, const Batch *batch, const int32_t *gr
   return true;
 }
 
-// Clears the null flag of each group that has a value among these rows.
-static void mark_present(Vector *field, const uint8_t *nulls, const int32_t *groups, int rows) {
-  uint8_t *restrict empty = field->nulls;
+// Clears the `empty` flag of each group that has a value among these rows.
+static void mark_present(Accumulator *self, uint8_t *restrict empty, const uint8_t *nulls,
+                         const int32_t *groups, int rows) {
+  int group_count = self->store->all.rows;
+  if (groups && group_count < rows / 8 && !memchr(empty, 1, (size_t)group_count)) return;
   if (!groups) {
     if (!nulls || memchr(nulls, 0, (size_t)rows)) empty[0] = 0;
   } else if (nulls) {
@@ -90,7 +103,7 @@ static void add_doubles(Vector *field, const Vector *input, const int32_t *group
 static bool sum_doubles(Accumulator *self, const Batch *batch, const int32_t *groups,
                         UNUSED Error *error) {
   add_doubles(&self->fields[0], &batch->columns[0], groups, batch->rows);
-  mark_present(&self->fields[0], batch->columns[0].nulls, groups, batch->rows);
+  mark_present(self, self->fields[0].nulls, batch->columns[0].nulls, groups, batch->rows);
   return true;
 }
 
@@ -129,14 +142,14 @@ static bool sum_integers(Accumulator *self, const Batch *batch, const int32_t *g
   bool overflowed = layout == LAYOUT_I64   ? add_integers(LAYOUT_I64, sums, input, groups, rows)
                     : layout == LAYOUT_I32 ? add_integers(LAYOUT_I32, sums, input, groups, rows)
                                            : add_integers(layout, sums, input, groups, rows);
-  mark_present(&self->fields[0], input->nulls, groups, rows);
+  mark_present(self, self->fields[0].nulls, input->nulls, groups, rows);
   return !(overflowed && self->call->flags & CALL_ANSI) || fail_overflow(self, error);
 }
 
 static bool average_update(Accumulator *self, const Batch *batch, const int32_t *groups,
                            UNUSED Error *error) {
   add_doubles(&self->fields[0], &batch->columns[0], groups, batch->rows);
-  count_rows(self->fields[1].data, batch->columns[0].nulls, groups, batch->rows);
+  count_rows(self, 1, batch->columns[0].nulls, groups, batch->rows);
   return true;
 }
 
@@ -180,9 +193,9 @@ static bool exact_update(Accumulator *self, const Batch *batch, const int32_t *g
   const Vector *input = &batch->columns[0];
   add_exactly(&self->fields[0], input, groups, batch->rows);
   if (self->variant & AVERAGES) {
-    count_rows(self->fields[1].data, input->nulls, groups, batch->rows);
+    count_rows(self, 1, input->nulls, groups, batch->rows);
   } else {
-    mark_present(&(Vector){.nulls = self->fields[1].data}, input->nulls, groups, batch->rows);
+    mark_present(self, self->fields[1].data, input->nulls, groups, batch->rows);
   }
   return true;
 }
@@ -197,7 +210,7 @@ static bool exact_merge(Accumulator *self, const Batch *batch, const int32_t *gr
     add_counts(&self->fields[1], &batch->columns[1], groups, batch->rows);
   } else {
     const uint8_t *empty = batch->columns[1].data;
-    mark_present(&(Vector){.nulls = self->fields[1].data}, empty, groups, batch->rows);
+    mark_present(self, self->fields[1].data, empty, groups, batch->rows);
   }
   return true;
 }

@@ -1,17 +1,13 @@
-// An open-addressing table of 64-bit fingerprints, probed a batch at a time.
+// An open-addressing table of fingerprints, probed a batch at a time.
 //
-// A number or a string of up to seven bytes is its own fingerprint, so a hit needs no second look.
-// Other keys are hashed, and their hits are then checked column by column; the rare row that fails
-// the check tries again under the next fingerprint. Dictionary-coded keys skip all of this after
-// the first row of each code.
+// Where a print may stand for several keys, hits are checked column by column, and the rare row
+// that fails the check tries again under the next print. Keys with few possible values, such as
+// dictionary-coded ones, skip all of this after the first row of each combination.
 #include "column/key_table.h"
 
 #include "base/memory.h"
+#include "column/key_prints.h"
 #include "column/ordering.h"
-
-#define GOLDEN 0x9e3779b97f4a7c15
-#define HASHED_STRING ((uint64_t)0xff << 56)
-#define NULL_PRINT ((uint64_t)0x7ff5 << 48)  // no string, double or 32-bit number has this one
 
 enum { ABSENT = -1, UNSEEN = -2, MEMO_SIZE = 4096, FIRST_BITS = 6, CACHED_BITS = 14 };
 
@@ -26,11 +22,18 @@ struct KeyTable {
   int bits;  // there are 2^bits slots, at most half of them used
 };
 
+// The values that one column may have, for a memo: a dictionary's codes, or a range of integers.
+typedef struct {
+  bool coded;
+  uint64_t origin;  // the dictionary's identity, or the least integer
+  uint32_t size;
+} Domain;
+
 struct KeyCoder {
   KeyTable *table;
   Arena *scratch;
-  uint64_t *identities;  // of the dictionaries that `memo` is for
-  int32_t *memo;         // the id of each combination of codes
+  Domain *domains;  // one per column
+  int32_t *memo;    // the id of each combination of their values
   bool memo_valid;
 };
 
@@ -50,83 +53,12 @@ KeyCoder *key_coder_new(Arena *arena, KeyTable *table) {
   KeyCoder *coder = NEW(arena, KeyCoder);
   coder->table = table;
   coder->scratch = arena_child(arena);
-  coder->identities = NEW_ARRAY(arena, uint64_t, table->keys->all.width);
+  coder->domains = NEW_ARRAY(arena, Domain, table->keys->all.width);
   coder->memo = RAW_ARRAY(arena, int32_t, MEMO_SIZE);
   return coder;
 }
 
 const Batch *key_table_keys(const KeyTable *table) { return &table->keys->all; }
-
-static inline uint64_t stir(uint64_t word) {
-  word *= 0xd6e8feb86659fd93;
-  word = (word ^ word >> 32) * GOLDEN;
-  return word ^ word >> 29;
-}
-
-static uint64_t long_string_print(Str text) {
-  uint64_t hash = text.length, word;
-  for (uint32_t at = 0; at + 8 < text.length; at += 8) {
-    memcpy(&word, text.bytes + at, sizeof word);
-    hash = stir(hash + word);
-  }
-  memcpy(&word, text.bytes + text.length - 8, sizeof word);
-  return stir(hash + word) | HASHED_STRING;
-}
-
-static inline uint64_t string_print(Str text) {
-  if (text.length >= 8) return long_string_print(text);
-  return str_leading_bytes(text, text.length) | (uint64_t)text.length << 56;
-}
-
-static inline uint64_t decimal_print(Int128 number) {
-  return (uint64_t)number + stir((uint64_t)(number >> 64));
-}
-
-static uint64_t value_print(const Type *type, Value value) {
-  if (value.null) return NULL_PRINT;
-  switch (type->layout) {
-    case LAYOUT_F32:
-    case LAYOUT_F64: return double_canonical_bits(value.d);
-    case LAYOUT_I128: return decimal_print(value.decimal);
-    case LAYOUT_STR: return string_print(value.s);
-    case LAYOUT_ITEMS: break;
-    default: return (uint64_t)value.i;
-  }
-  uint64_t hash = value.items.count;
-  for (uint32_t i = 0; i < value.items.count; i++) {
-    hash = stir(hash) + value_print(type_item(type, i), value.items.items[i]);
-  }
-  return hash;
-}
-
-// Returns whether unequal values are sure to get unequal prints, nulls aside.
-static bool column_prints(const Vector *column, int rows, uint64_t *restrict prints) {
-  const void *data = column->data;
-  uint32_t lengths = 0;
-#define FILL(ctype, print_of_value)         \
-  for (int i = 0; i < rows; i++) {          \
-    ctype value = ((const ctype *)data)[i]; \
-    prints[i] = (uint64_t)(print_of_value); \
-  }                                         \
-  break
-  switch (column->type->layout) {
-    case LAYOUT_I8: FILL(int8_t, value);
-    case LAYOUT_I16: FILL(int16_t, value);
-    case LAYOUT_I32: FILL(int32_t, value);
-    case LAYOUT_I64: FILL(int64_t, value);
-    case LAYOUT_I128: FILL(Int128, decimal_print(value));
-    case LAYOUT_F32: FILL(float, double_canonical_bits(value));
-    case LAYOUT_F64: FILL(double, double_canonical_bits(value));
-    case LAYOUT_STR: FILL(Str, (lengths |= value.length, string_print(value)));
-    case LAYOUT_ITEMS: FILL(Items, value_print(column->type, (Value){.items = value}));
-  }
-#undef FILL
-  if (column->nulls) {
-    for (int i = 0; i < rows; i++) prints[i] = column->nulls[i] ? NULL_PRINT : prints[i];
-  }
-  Layout layout = column->type->layout;
-  return layout != LAYOUT_I128 && layout != LAYOUT_ITEMS && lengths < 8;
-}
 
 // Returns whether a row and a stored key with the same print are sure to be equal.
 static bool row_prints(KeyCoder *coder, const Batch *keys, uint64_t *restrict prints) {
@@ -233,38 +165,89 @@ static bool code_by_value(KeyCoder *coder, const Batch *keys, MissPolicy policy,
   return probe_and_check(coder, keys, prints, policy, ids, error);
 }
 
-// Returns false unless every key is dictionary-coded and the combinations fit in the memo.
+static bool integer_domain(const Vector *column, int rows, Domain known, Domain *out) {
+  int64_t least, greatest;
+#define SPAN(ctype)                     \
+  {                                     \
+    const ctype *values = column->data; \
+    ctype low = values[0], high = low;  \
+    for (int i = 1; i < rows; i++) {    \
+      low = MIN(low, values[i]);        \
+      high = MAX(high, values[i]);      \
+    }                                   \
+    least = low;                        \
+    greatest = high;                    \
+  }                                     \
+  break
+  switch (column->type->layout) {
+    case LAYOUT_I8: SPAN(int8_t);
+    case LAYOUT_I32: SPAN(int32_t);
+    case LAYOUT_I64: SPAN(int64_t);
+    default: return false;
+  }
+#undef SPAN
+  uint64_t gap = (uint64_t)greatest - (uint64_t)least;
+  if (gap >= MEMO_SIZE) return false;
+  bool within = !known.coded && (uint64_t)least - known.origin < known.size &&
+                (uint64_t)greatest - known.origin < known.size;
+  *out = within ? known : (Domain){false, (uint64_t)least, (uint32_t)gap + 1};
+  return true;
+}
+
+// Returns false unless the keys have few enough combinations for the memo. A lone integer is
+// looked up as quickly without it.
 static bool prepare_memo(KeyCoder *coder, const Batch *keys) {
-  int64_t combinations = 1;
+  uint64_t combinations = 1;
   for (int c = 0; c < keys->width; c++) {
-    if (!keys->columns[c].codes) return false;
-    combinations *= keys->columns[c].dictionary->count + 1;
+    const Vector *column = &keys->columns[c];
+    Domain known = coder->domains[c], domain;
+    if (column->codes) {
+      domain =
+          (Domain){true, column->dictionary->identity, (uint32_t)column->dictionary->count + 1};
+    } else if (keys->width == 1 || column->nulls ||
+               !integer_domain(column, keys->rows, known, &domain)) {
+      return false;
+    }
+    coder->domains[c] = domain;
+    coder->memo_valid &=
+        domain.coded == known.coded && domain.origin == known.origin && domain.size == known.size;
+    combinations *= domain.size;
     if (combinations > MEMO_SIZE) return false;
   }
-  for (int c = 0; c < keys->width; c++) {
-    uint64_t identity = keys->columns[c].dictionary->identity;
-    coder->memo_valid &= coder->identities[c] == identity;
-    coder->identities[c] = identity;
-  }
-  for (int i = 0; !coder->memo_valid && i < combinations; i++) coder->memo[i] = UNSEEN;
+  for (uint32_t i = 0; !coder->memo_valid && i < combinations; i++) coder->memo[i] = UNSEEN;
   return coder->memo_valid = true;
 }
 
-static const uint16_t *combine_codes(Arena *scratch, const Batch *keys) {
-  const uint16_t *codes = keys->columns[0].codes;
-  for (int c = 1; c < keys->width; c++) {
-    uint16_t *restrict combined = RAW_ARRAY(scratch, uint16_t, keys->rows);
-    const uint16_t *more = keys->columns[c].codes;
-    uint16_t base = (uint16_t)(keys->columns[c].dictionary->count + 1);
-    for (int i = 0; i < keys->rows; i++) combined[i] = (uint16_t)(codes[i] * base + more[i]);
-    codes = combined;
+// Each row's position in the memo.
+static const uint16_t *combine_codes(KeyCoder *coder, const Batch *keys) {
+  if (keys->width == 1) return keys->columns[0].codes;
+  int rows = keys->rows;
+  uint16_t *restrict combined = NEW_ARRAY(coder->scratch, uint16_t, rows);
+  for (int c = 0; c < keys->width; c++) {
+    const Vector *column = &keys->columns[c];
+    uint16_t size = (uint16_t)coder->domains[c].size;
+#define COMBINE(ctype, values, origin)                                                     \
+  for (int i = 0; i < rows; i++) {                                                         \
+    combined[i] = (uint16_t)(combined[i] * size + (uint16_t)((const ctype *)(values))[i] - \
+                             (uint16_t)(origin));                                          \
   }
-  return codes;
+    if (column->codes) {
+      COMBINE(uint16_t, column->codes, 0)
+    } else if (column->type->layout == LAYOUT_I8) {
+      COMBINE(int8_t, column->data, coder->domains[c].origin)
+    } else if (column->type->layout == LAYOUT_I32) {
+      COMBINE(int32_t, column->data, coder->domains[c].origin)
+    } else {
+      COMBINE(int64_t, column->data, coder->domains[c].origin)
+    }
+#undef COMBINE
+  }
+  return combined;
 }
 
 static bool code_by_memo(KeyCoder *coder, const Batch *keys, MissPolicy policy,
                          int32_t *restrict ids, Error *error) {
-  const uint16_t *codes = combine_codes(coder->scratch, keys);
+  const uint16_t *codes = combine_codes(coder, keys);
   int32_t *memo = coder->memo, *firsts = RAW_ARRAY(coder->scratch, int32_t, keys->rows);
   int rows = keys->rows, first_count = 0;
   for (int i = 0; i < rows; i++) {

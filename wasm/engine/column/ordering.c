@@ -52,16 +52,35 @@ int ordering_compare(Ordering ordering, const Vector *a, int row_a, const Vector
   return 0;
 }
 
+ALWAYS_INLINE bool strings_differ(Str a, Str b) {
+  if (a.length != b.length) return true;
+  if (a.length <= 8) return str_leading_bytes(a, a.length) != str_leading_bytes(b, a.length);
+  uint64_t x, y, difference = 0;
+  for (uint32_t at = 0; at + 8 < a.length; at += 8) {
+    memcpy(&x, a.bytes + at, sizeof x);
+    memcpy(&y, b.bytes + at, sizeof y);
+    difference |= x ^ y;
+  }
+  memcpy(&x, a.bytes + a.length - 8, sizeof x);
+  memcpy(&y, b.bytes + a.length - 8, sizeof y);
+  return difference | (x ^ y);
+}
+
+ALWAYS_INLINE bool present_differ(Layout layout, const Vector *a, const Vector *b, int row) {
+  if (layout == LAYOUT_STR) return strings_differ(((Str *)a->data)[row], ((Str *)b->data)[row]);
+  return compare_present(layout, a, row, b, row);
+}
+
 ALWAYS_INLINE void mark_unequal(Layout layout, const Vector *a, const Vector *b, int rows,
                                 uint8_t *restrict marks, uint8_t mark) {
   Vector x = *a, y = *b;
   if (!x.nulls && !y.nulls) {
-    for (int i = 0; i < rows; i++) marks[i] |= compare_present(layout, &x, i, &y, i) ? mark : 0;
+    for (int i = 0; i < rows; i++) marks[i] |= present_differ(layout, &x, &y, i) ? mark : 0;
     return;
   }
   for (int i = 0; i < rows; i++) {
     bool null = vector_is_null(&x, i);
-    if (null != vector_is_null(&y, i) || (!null && compare_present(layout, &x, i, &y, i))) {
+    if (null != vector_is_null(&y, i) || (!null && present_differ(layout, &x, &y, i))) {
       marks[i] |= mark;
     }
   }

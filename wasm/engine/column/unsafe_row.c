@@ -2,6 +2,8 @@
 // array has its length in front and narrower slots.
 #include "column/unsafe_row.h"
 
+#include "base/bytes.h"
+
 enum { WORD = 8, WIDE_DECIMAL_BYTES = 16 };
 
 // Where a row or an array lies in the buffer.
@@ -119,4 +121,71 @@ int64_t unsafe_rows_size(const Batch *batch, Buffer *scratch) {
     }
   }
   return size;
+}
+
+// Adds a column of numbers of this width, or with 0 of strings, to zeroed rows whose lengths so far
+// are set.
+ALWAYS_INLINE void write_flat_column(const Batch *batch, int c, size_t width, Str *rows) {
+  Vector column = batch->columns[c];
+  size_t stride = layout_width(column.type->layout);
+  size_t slot = null_bits_size((size_t)batch->width) + (size_t)c * WORD;
+  for (int i = 0; i < batch->rows; i++) {
+    char *row = (char *)rows[i].bytes;
+    if (vector_is_null(&column, i)) {
+      row[c / 8] |= (char)(1 << c % 8);
+    } else if (width > 0) {
+      memcpy(row + slot, (char *)column.data + (size_t)i * stride, width);
+    } else {
+      Str text = ((const Str *)column.data)[i];
+      memcpy(row + slot, &(uint64_t){(uint64_t)rows[i].length << 32 | text.length}, WORD);
+      bytes_copy_over(row + rows[i].length, text.bytes, text.length);
+      memset(row + rows[i].length + text.length, 0, WORD);
+      rows[i].length += (uint32_t)round_to_word(text.length);
+    }
+  }
+}
+
+static bool write_flat_rows(Arena *arena, const Batch *batch, Str *rows) {
+  size_t fixed = null_bits_size((size_t)batch->width) + (size_t)batch->width * WORD;
+  uint64_t sizes[BATCH_ROWS], total = 0;
+  for (int i = 0; i < batch->rows; i++) sizes[i] = fixed + COPY_OVERRUN;
+  for (int c = 0; c < batch->width; c++) {
+    if (batch->columns[c].type->layout != LAYOUT_STR) continue;
+    const Str *strings = batch->columns[c].data;
+    for (int i = 0; i < batch->rows; i++) sizes[i] += round_to_word(strings[i].length);
+  }
+  for (int i = 0; i < batch->rows; i++) total += sizes[i];
+  char *bytes = total < INT32_MAX ? arena_try_raw(arena, (size_t)total) : NULL;
+  if (!bytes) return false;
+  memset(bytes, 0, (size_t)total);
+  for (int i = 0; i < batch->rows; bytes += sizes[i++]) rows[i] = (Str){bytes, (uint32_t)fixed};
+  for (int c = 0; c < batch->width; c++) {
+    switch (batch->columns[c].type->layout) {
+      case LAYOUT_I8: write_flat_column(batch, c, 1, rows); break;
+      case LAYOUT_I16: write_flat_column(batch, c, 2, rows); break;
+      case LAYOUT_I32:
+      case LAYOUT_F32: write_flat_column(batch, c, 4, rows); break;
+      case LAYOUT_STR: write_flat_column(batch, c, 0, rows); break;
+      default: write_flat_column(batch, c, WORD, rows);
+    }
+  }
+  return true;
+}
+
+bool unsafe_rows_write(Arena *arena, const Batch *batch, Str *rows) {
+  bool flat = true;
+  for (int c = 0; c < batch->width; c++) {
+    flat &= !type_is_nested(batch->columns[c].type) && !is_wide_decimal(batch->columns[c].type);
+  }
+  if (flat) return write_flat_rows(arena, batch, rows);
+  Buffer *out = buffer_new(arena);
+  for (int i = 0; i < batch->rows; i++) {
+    size_t start = out->length;
+    unsafe_row_write(out, batch, i);
+    rows[i].length = (uint32_t)(out->length - start);
+  }
+  if (out->failed) return false;
+  const char *bytes = out->data;
+  for (int i = 0; i < batch->rows; bytes += rows[i++].length) rows[i].bytes = bytes;
+  return true;
 }

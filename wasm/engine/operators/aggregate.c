@@ -184,7 +184,7 @@ static const Physical *input_without_sort(const Physical *node) {
       child->order.count != node->keys.count) {
     return child;
   }
-  bool ties_move = sort_nulls_disturb_ties(child->order) && child->order.items[0]->nullable;
+  bool ties_move = sort_nulls_disturb_ties(child->order);
   LIST_EACH(call, node->aggregate.functions) {
     if (ties_move && aggregate_picks_by_position(call)) return child;
   }

@@ -8,20 +8,45 @@ typedef struct {
   Program *projections;  // all of them, side by side
   int projection_count, width;
   RowStore *made;  // of one input batch: the rows of the first projection, then of the second...
+  Batch projected;
   int emitted;
 } Expand;
+
+// Keeps a column's dictionary codes when each projection has either those or a null, as in a
+// rollup.
+static void carry_codes(Expand *self, int c, Batch *out) {
+  const Dictionary *dictionary = NULL;
+  for (int p = 0; p < self->projection_count; p++) {
+    const Vector *part = &self->projected.columns[p * self->width + c];
+    if (part->constant && vector_is_null(part, 0)) continue;
+    if (!part->codes || (dictionary && dictionary != part->dictionary)) return;
+    dictionary = part->dictionary;
+  }
+  if (!dictionary) return;
+  uint16_t *codes = RAW_ARRAY(self->scratch, uint16_t, out->rows);
+  int copies = self->projection_count;
+  for (int first = 0; first < MIN(copies, out->rows); first++) {
+    int copy = (self->emitted + first) % copies, row = (self->emitted + first) / copies;
+    const uint16_t *from = self->projected.columns[copy * self->width + c].codes;
+    for (int i = first; i < out->rows; i += copies) {
+      codes[i] = from ? from[row++] : (uint16_t)dictionary->count;
+    }
+  }
+  out->columns[c].codes = codes;
+  out->columns[c].dictionary = dictionary;
+}
 
 static bool expand_next(Cursor *cursor, int want, Batch *out, Error *error) {
   Expand *self = (Expand *)cursor;
   int copies = self->projection_count;
   if (self->emitted == self->made->all.rows) {
-    Batch batch, projected;
+    Batch batch;
     TRY(cursor_next(self->input, want, &batch, error));
     if (batch.rows == 0) return true;
-    TRY(program_run(self->projections, &batch, &projected, error));
+    TRY(program_run(self->projections, &batch, &self->projected, error));
     row_store_clear(self->made);
     for (int p = 0; p < copies; p++) {
-      Batch part = batch_columns(&projected, p * self->width, self->width);
+      Batch part = batch_columns(&self->projected, p * self->width, self->width);
       TRY(row_store_append(self->made, &part, true, error));
     }
     self->emitted = 0;
@@ -36,8 +61,9 @@ static bool expand_next(Cursor *cursor, int want, Batch *out, Error *error) {
     copy = 0;
     row++;
   }
-  self->emitted += count;
   *out = batch_gather(self->scratch, &self->made->all, rows, count);
+  for (int c = 0; c < self->width; c++) carry_codes(self, c, out);
+  self->emitted += count;
   return true;
 }
 

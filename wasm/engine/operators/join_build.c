@@ -79,6 +79,32 @@ bool join_build(Opening opening, Cursor *input, const Physical *side, ExprList k
   return loader_finish(opening, &loader, side, keys, hashed, out, error);
 }
 
+// Identities count down here, and up in the cache.
+static Dictionary dictionary_of(const void *entries, int count) {
+  static _Atomic uint64_t last_identity;
+  return (Dictionary){entries, count, --last_identity};
+}
+
+// Gives a small side's strings a dictionary, so that grouping the joined rows by them is quick.
+static bool encode_strings(Arena *arena, const Batch *rows, Error *error) {
+  for (int c = 0; c < rows->width && rows->rows > 0 && rows->rows <= BATCH_ROWS; c++) {
+    Vector *column = &rows->columns[c];
+    if (column->type->id != TYPE_STRING || column->nulls) continue;
+    KeyTable *table =
+        key_table_new(arena, type_struct(arena, &(Field){"", column->type, false}, 1));
+    int32_t ids[BATCH_ROWS];
+    TRY(key_coder_add(key_coder_new(arena, table), &(Batch){rows->rows, 1, column}, true, ids,
+                      error));
+    uint16_t *codes = RAW_ARRAY(arena, uint16_t, rows->rows);
+    for (int i = 0; i < rows->rows; i++) codes[i] = (uint16_t)ids[i];
+    const Batch *entries = key_table_keys(table);
+    Dictionary dictionary = dictionary_of(entries->columns[0].data, entries->rows);
+    column->dictionary = arena_copy(arena, &dictionary, sizeof dictionary);
+    column->codes = codes;
+  }
+  return true;
+}
+
 bool broadcast_new(Arena *arena, const Physical *node, const Table *rows, double cost,
                    Broadcast **out, Error *error) {
   Opening opening = {.arena = arena};
@@ -92,7 +118,7 @@ bool broadcast_new(Arena *arena, const Physical *node, const Table *rows, double
   }
   TRY(loader_finish(opening, &loader, node, node->keys, node->keys.count > 0, out, error));
   (*out)->cost = cost;
-  return true;
+  return encode_strings(arena, &(*out)->rows, error);
 }
 
 void join_match_by_hash(const Broadcast *build, KeyCoder *coder, const Batch *keys, Span *spans) {

@@ -103,18 +103,21 @@ static bool sort_for_round_robin(Opening opening, const Type *schema, Cursor **i
   Field fields[] = {{"", type_of(TYPE_LONG), false}, {"", type_of(TYPE_BINARY), false}};
   RowStore *keys = row_store_new(arena, type_struct(arena, fields, 2));
   TRY(row_store_reserve(keys, store->all.rows, error));
-  Buffer *encoded = buffer_new(arena);
-  for (int row = 0; row < store->all.rows; row++) {
-    if (row % BATCH_ROWS == 0) TRY(task_check(opening.task, error));
-    encoded->length = 0;
-    unsafe_row_write(encoded, &store->all, row);
-    Str bytes = {encoded->data, (uint32_t)encoded->length};
-    int64_t prefix =
-        hash_value(fields[1].type, (Value){.s = bytes}, HASH_SEED) * (INT64_C(1) << 32);
-    prefix += bytes.length;
-    Vector key[] = {{.type = fields[0].type, .data = &prefix},
-                    {.type = fields[1].type, .data = &bytes}};
-    TRY(row_store_append(keys, &(Batch){1, 2, key}, false, error));
+  Arena *scratch = arena_child(arena);
+  for (int at = 0; at < store->all.rows; at += BATCH_ROWS) {
+    TRY(task_check(opening.task, error));
+    arena_reset(scratch);
+    Batch part = batch_slice(scratch, &store->all, at, MIN(BATCH_ROWS, store->all.rows - at));
+    Vector key[] = {vector_new(scratch, fields[0].type, part.rows),
+                    vector_new(scratch, fields[1].type, part.rows)};
+    Str *encoded = key[1].data;
+    if (!unsafe_rows_write(scratch, &part, encoded)) return memory_fail(error);
+    int32_t *hashes = RAW_ARRAY(scratch, int32_t, part.rows);
+    hash_rows(&key[1], 1, part.rows, hashes);
+    for (int i = 0; i < part.rows; i++) {
+      ((int64_t *)key[0].data)[i] = hashes[i] * (INT64_C(1) << 32) + encoded[i].length;
+    }
+    TRY(row_store_append(keys, &(Batch){part.rows, 2, key}, false, error));
   }
   int32_t *order;
   int rows = store->all.rows;

@@ -35,7 +35,7 @@ Cursor *gather_cursor(Opening opening, Batch rows, const int32_t *order, int cou
 }
 
 bool sort_nulls_disturb_ties(ExprList order) {
-  if (order.count != 1) return false;
+  if (order.count != 1 || !order.items[0]->args.items[0]->nullable) return false;
   const Type *type = order.items[0]->args.items[0]->type;
   if (type->id == TYPE_DECIMAL) return type->precision <= DECIMAL_LONG_PRECISION;
   return type->layout != LAYOUT_STR && !type_is_nested(type);
@@ -52,10 +52,14 @@ static void move_nulls_to_front(const uint8_t *nulls, int32_t *rows, int count) 
 }
 
 bool sort_open(Opening opening, const Physical *node, Cursor **out, Error *error) {
+  Cursor *input;
+  TRY(cursor_open(opening, only_child(node), &input, error));
+  return sort_cursor(opening, node, input, out, error);
+}
+
+bool sort_cursor(Opening opening, const Physical *node, Cursor *input, Cursor **out, Error *error) {
   Arena *arena = opening.arena;
   const Physical *child = only_child(node);
-  Cursor *input;
-  TRY(cursor_open(opening, child, &input, error));
   ExprList columns = child->output;
   const int *key_positions = columns_include(arena, &columns, node->order);
   RowStore *store = row_store_new(arena, schema_of(arena, columns));
