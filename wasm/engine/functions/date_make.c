@@ -52,9 +52,12 @@ static bool make_timestamp(Call *call, const Value *args, Value *out) {
 }
 
 static bool bind_make_timestamp(const Context *context, Expr *call, Error *error) {
-  if (strncmp(call->name, "try_", 4) == 0) call->flags = CALL_TRY;
   call_cast_arg(context, call, 5, type_decimal(context->arena, 16, 6));
   return date_null_unless_ansi(context, call, error);
+}
+
+static bool replace_try(const Context *context, const Expr *call, const Expr **out, Error *error) {
+  return (*out = call_build(context, call->name + strlen("try_"), CALL_TRY, call->args, error));
 }
 
 static void print_make_timestamp(Buffer *out, const Expr *call, PrintStyle style) {
@@ -150,8 +153,9 @@ static bool replace_zone(const Context *context, const Expr *call UNUSED, const 
 // clang-format off
 FUNCTION_TABLE(date_make_functions,
   STRICT("make_date", "int, int, int -> date", .refine = date_null_unless_ansi, .row = make_date, .print = date_print_mode),
-  MAKE_TIMESTAMP("make_timestamp", ", string?", "timestamp", "make_timestamp_ltz try_make_timestamp try_make_timestamp_ltz"),
-  MAKE_TIMESTAMP("make_timestamp_ntz", "", "timestamp_ntz", "try_make_timestamp_ntz"),
+  MAKE_TIMESTAMP("make_timestamp", ", string?", "timestamp", "make_timestamp_ltz"),
+  MAKE_TIMESTAMP("make_timestamp_ntz", "", "timestamp_ntz", NULL),
+  LENIENT("try_make_timestamp", "any...", .replace = replace_try, .aliases = "try_make_timestamp_ltz try_make_timestamp_ntz"),
   STRICT("make_ym_interval", "int=0, int=0 -> year_month", .row = make_year_month),
   STRICT("make_dt_interval", "int=0, int=0, int=0, numeric? -> day_time", .refine = bind_day_time, .row = make_day_time),
   STRICT("timestamp_seconds", "numeric^ -> timestamp", .refine = bind_timestamp_seconds, .row = timestamp_seconds),
