@@ -11,10 +11,15 @@ export function duckdbSteps(workload, file, previous) {
   const clear = "DROP VIEW IF EXISTS t; DROP TABLE IF EXISTS stored";
   const build = `CREATE TABLE stored AS ${read}`;
   if (workload.builds) return { setup: "", reset: clear, step: build };
-  if (workload.infers) return { setup: clear, reset: "", step: `WITH t AS (${read}) ${workload.sql}` };
+  if (workload.infers)
+    return { setup: clear, reset: "", step: `WITH t AS (${read}) ${workload.sql}` };
   const stores = (some) => some?.cached && !some.peerScans;
   const setup = stores(workload)
     ? `${clear}; ${build}; CREATE VIEW t AS FROM stored`
     : `${clear}; CREATE VIEW t AS ${read}`;
-  return { setup: stores(workload) && stores(previous) ? "" : setup, reset: "", step: workload.sql };
+  return {
+    setup: stores(workload) && stores(previous) ? "" : setup,
+    reset: "",
+    step: workload.sql,
+  };
 }

@@ -21,7 +21,8 @@ const ROWS = `from pyspark.sql import functions as F
 rows = [(i, f"name {i}", i * 0.5) for i in range(100_000)]
 frame = spark.createDataFrame(rows, "id INT, name STRING, x DOUBLE")`;
 const THROUGH_PYTHON = {
-  "`createDataFrame`, 100,000 rows of 3 columns": 'spark.createDataFrame(rows, "id INT, name STRING, x DOUBLE")',
+  "`createDataFrame`, 100,000 rows of 3 columns":
+    'spark.createDataFrame(rows, "id INT, name STRING, x DOUBLE")',
   "`collect` of them": "frame.collect()",
   "A Python UDF over them": 'frame.agg(F.sum(F.udf(len, "int")("name"))).collect()',
 };
@@ -31,8 +32,10 @@ const megabytes = (bytes) => `${(bytes / 1e6).toFixed(2)} MB`;
 
 function scanOf(name) {
   const steps = pysparkSteps(WORKLOADS[0], { ...FILES.kiosko, name });
-  const memory = 'answer([[channel.exchange({"op": "memory", "resetPeak": True})[0]["peak"]]])';
-  return { ...steps, setup: `${steps.setup}\nfrom pyspark._larder import channel\n${memory}`, check: memory };
+  const memory = `import _larder_host
+reply, _ = _larder_host.command('{"op": "memory", "resetPeak": true}', b"", None)
+answer([[json.loads(reply)["peak"]]])`;
+  return { ...steps, setup: `${steps.setup}\n${memory}`, check: memory };
 }
 
 function gzippedSizes(assets) {
@@ -59,7 +62,10 @@ async function timeStarts(openPage, assets) {
   const rows = [];
   for (const visit of ["First visit (from loopback)", "Repeat visit"]) {
     const page = await openPage();
-    const time = await page.evaluate((options) => window.start("larder", options), { assets, prelude: FIRST_RESULT });
+    const time = await page.evaluate((options) => window.start("larder", options), {
+      assets,
+      prelude: FIRST_RESULT,
+    });
     rows.push([`${visit}, to a first result`, ms(time)]);
     await page.waitForTimeout(5000); // for the snapshot to be saved
     await page.close();
@@ -90,19 +96,31 @@ async function timeInRuntime(openPage, assets, withSpark) {
   const rows = [];
   for (const name of ["kiosko_orders_at_scale.csv", "kiosko_orders_100m.csv"]) {
     const scan = await time(scanOf(name));
-    rows.push([`Scan of \`${name}\`; the engine's peak memory`, `${ms(scan.ms)}; ${megabytes(scan.answer[0][0])}`]);
+    rows.push([
+      `Scan of \`${name}\`; the engine's peak memory`,
+      `${ms(scan.ms)}; ${megabytes(scan.answer[0][0])}`,
+    ]);
   }
   rows.push(["A 100-row query from Python", ms((await time(SMALL)).ms / SMALL_QUERIES)]);
-  if (withSpark) rows.push(["The same on warm PySpark", ms(timeOnSpark(FOLDER, [SMALL])[0] / SMALL_QUERIES)]);
-  for (const [name, step] of Object.entries(THROUGH_PYTHON)) rows.push([name, ms((await time({ setup: ROWS, step })).ms)]);
-  rows.push(["Tasks over 50 ms on the page's thread meanwhile", await page.evaluate(() => window.longTasks)]);
+  if (withSpark)
+    rows.push(["The same on warm PySpark", ms(timeOnSpark(FOLDER, [SMALL])[0] / SMALL_QUERIES)]);
+  for (const [name, step] of Object.entries(THROUGH_PYTHON))
+    rows.push([name, ms((await time({ setup: ROWS, step })).ms)]);
+  rows.push([
+    "Tasks over 50 ms on the page's thread meanwhile",
+    await page.evaluate(() => window.longTasks),
+  ]);
   await page.close();
   return rows;
 }
 
 async function timeEmbedded(openPage, assets) {
   const page = await openPage();
-  await page.evaluate((options) => window.start("larder", options), { assets, prelude: PRELUDE, place: "frame" });
+  await page.evaluate((options) => window.start("larder", options), {
+    assets,
+    prelude: PRELUDE,
+    place: "frame",
+  });
   const scan = await page.evaluate((steps) => window.time(steps, 3), scanOf(FILES.kiosko.name));
   await page.close();
   return [["The 10-million-row scan in the embed frame", ms(scan.ms)]];

@@ -18,7 +18,10 @@ function below(bound) {
 }
 
 const padded = (number, width) => String(number).padStart(width, "0");
-const word = () => below(36 ** 6).toString(36).slice(0, 2 + below(5));
+const word = () =>
+  below(36 ** 6)
+    .toString(36)
+    .slice(0, 2 + below(5));
 const moment = () =>
   `2026-${padded(1 + below(12), 2)}-${padded(1 + below(28), 2)}T${padded(below(24), 2)}:${padded(below(60), 2)}:${padded(below(60), 2)}`;
 const order = () => [
@@ -30,14 +33,20 @@ const order = () => [
   below(5000) / 100,
   moment(),
 ];
-const numbered = (count, type) => Array.from({ length: count }, (_, i) => `c${i} ${type}`).join(", ");
+const numbered = (count, type) =>
+  Array.from({ length: count }, (_, i) => `c${i} ${type}`).join(", ");
 
 /** `builtIn` files are read by Larder from its generator, and by the others from these bytes. */
 export const FILES = {
   kiosko: { name: "kiosko_orders_at_scale.csv", schema: ORDERS, builtIn: true },
   own: { name: "kiosko_orders_at_scale.csv", addedAs: "own.csv", schema: ORDERS },
   random: { name: "random.csv", schema: ORDERS, rows: 10e6, row: order },
-  quoted: { name: "quoted.csv", schema: ORDERS, rows: 2e6, row: () => order().map((field) => `"${field}"`) },
+  quoted: {
+    name: "quoted.csv",
+    schema: ORDERS,
+    rows: 2e6,
+    row: () => order().map((field) => `"${field}"`),
+  },
   nulls: {
     name: "nulls.csv",
     schema: ORDERS,

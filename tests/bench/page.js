@@ -28,8 +28,14 @@ async function startDuckdb({ file }) {
   const threadScript = crossOriginIsolated ? url("duckdb-browser-coi.pthread.worker.js") : null;
   await database.instantiate(url(`duckdb-${bundle}.wasm`), threadScript);
   const threads = crossOriginIsolated ? navigator.hardwareConcurrency : 1;
-  await database.open({ maximumThreads: threads, query: { castBigIntToDouble: true, castDecimalToDouble: true } });
-  await database.registerFileBuffer(file.name, new Uint8Array(await (await download(file.name)).arrayBuffer()));
+  await database.open({
+    maximumThreads: threads,
+    query: { castBigIntToDouble: true, castDecimalToDouble: true },
+  });
+  await database.registerFileBuffer(
+    file.name,
+    new Uint8Array(await (await download(file.name)).arrayBuffer()),
+  );
   const connection = await database.connect();
   const run = async (sql) => {
     const table = await connection.query(sql);
@@ -61,5 +67,8 @@ window.time = async ({ setup, reset, step, check }, repeats) => {
     answer = await run(step);
     if (i > 0) times.push(performance.now() - started);
   }
-  return { ms: times.sort((a, b) => a - b)[times.length >> 1], answer: check ? await run(check) : answer };
+  return {
+    ms: times.sort((a, b) => a - b)[times.length >> 1],
+    answer: check ? await run(check) : answer,
+  };
 };

@@ -21,7 +21,9 @@ t.createOrReplaceTempView("t")`;
   const clear = "spark.catalog.clearCache()";
   const keepsCache = workload.cached && workload.cached === previous?.cached;
   return {
-    setup: keepsCache ? "" : [clear, read, workload.cached ? build(workload.cached) : ""].join("\n"),
+    setup: keepsCache
+      ? ""
+      : [clear, read, workload.cached ? build(workload.cached) : ""].join("\n"),
     reset: workload.builds ? clear : "",
     step: workload.builds ? build(workload.builds) : `${workload.infers ? read : ""}\n${query}`,
     check: workload.check && `answer(${workload.check})`,

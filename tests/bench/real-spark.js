@@ -20,7 +20,12 @@ for steps in json.loads(input()):
   const printed = execFileSync(join(home, "bin/python"), ["-c", script], {
     cwd: folder,
     input: JSON.stringify(stepsList),
-    env: { ...process.env, JAVA_HOME: join(home, "lib/jvm"), TZ: "UTC", SPARK_LOCAL_IP: "127.0.0.1" },
+    env: {
+      ...process.env,
+      JAVA_HOME: join(home, "lib/jvm"),
+      TZ: "UTC",
+      SPARK_LOCAL_IP: "127.0.0.1",
+    },
     stdio: ["pipe", "pipe", "ignore"],
   });
   return String(printed).trim().split("\n").map(Number);

@@ -57,7 +57,12 @@ async function measure(engine, stepsOf, file, workloads) {
   const results = [];
   for (const [index, workload] of workloads.entries()) {
     const steps = stepsOf(workload, file, workloads[index - 1]);
-    results.push(await page.evaluate(([steps, repeats]) => window.time(steps, repeats), [steps, Number(options.repeats)]));
+    results.push(
+      await page.evaluate(
+        ([steps, repeats]) => window.time(steps, repeats),
+        [steps, Number(options.repeats)],
+      ),
+    );
   }
   await page.close();
   return results;
@@ -65,11 +70,15 @@ async function measure(engine, stepsOf, file, workloads) {
 
 // The engines add floating-point numbers in different orders.
 function assertSameAnswer(name, ours, theirs) {
-  const key = (row) => String(row.map((value) => (typeof value === "number" ? value.toPrecision(7) : value)));
+  const key = (row) =>
+    String(row.map((value) => (typeof value === "number" ? value.toPrecision(7) : value)));
   const cells = (rows) => rows.toSorted((a, b) => key(a).localeCompare(key(b))).flat();
   const [a, b] = [cells(ours), cells(theirs)];
   const close = (x, y) => x === y || Math.abs(x - y) <= 1e-8 * Math.abs(y);
-  assert.ok(a.length > 0 && a.length === b.length && a.every((x, i) => close(x, b[i])), `${name}: ${a.slice(0, 9)} against ${b.slice(0, 9)}`);
+  assert.ok(
+    a.length > 0 && a.length === b.length && a.every((x, i) => close(x, b[i])),
+    `${name}: ${a.slice(0, 9)} against ${b.slice(0, 9)}`,
+  );
 }
 
 const printRow = (...cells) => console.log(`| ${cells.join(" | ")} |`);
@@ -82,28 +91,43 @@ async function compare(file, workloads) {
   return workloads.map((workload, i) => {
     if (theirs[i]) assertSameAnswer(workload.name, ours[i].answer, theirs[i].answer);
     const peer = theirs[i] ? [theirs[i].ms.toFixed(0), ratio(theirs[i].ms, ours[i].ms)] : ["", ""];
-    printRow(workload.name, ours[i].ms.toFixed(0), ...peer, workload.target ? `${workload.target}x` : "");
+    printRow(
+      workload.name,
+      ours[i].ms.toFixed(0),
+      ...peer,
+      workload.target ? `${workload.target}x` : "",
+    );
     return { workload, ms: ours[i].ms, peerMs: theirs[i]?.ms };
   });
 }
 
 function printGeometricMean(results) {
-  const logs = results.filter(({ workload, peerMs }) => workload.group === "queries" && peerMs).map(({ ms, peerMs }) => Math.log(peerMs / ms));
+  const logs = results
+    .filter(({ workload, peerMs }) => workload.group === "queries" && peerMs)
+    .map(({ ms, peerMs }) => Math.log(peerMs / ms));
   const mean = Math.exp(logs.reduce((sum, log) => sum + log, 0) / logs.length);
-  if (logs.length) printRow(`Geometric mean of the ${logs.length} queries`, "", "", ratio(mean, 1), "3x");
+  if (logs.length)
+    printRow(`Geometric mean of the ${logs.length} queries`, "", "", ratio(mean, 1), "3x");
 }
 
 function compareWithSpark(results) {
   const chosen = results.filter(({ workload }) => workload.spark);
-  const times = timeOnSpark(join(FOLDER, "data"), chosen.map(({ workload }) => pysparkSteps(workload, FILES[workload.file])));
+  const times = timeOnSpark(
+    join(FOLDER, "data"),
+    chosen.map(({ workload }) => pysparkSteps(workload, FILES[workload.file])),
+  );
   console.log("\n| Work | Larder, ms | PySpark, ms | Ratio |\n|---|--:|--:|--:|");
-  for (const [i, { workload, ms }] of chosen.entries()) printRow(workload.name, ms.toFixed(0), times[i].toFixed(0), ratio(times[i], ms));
+  for (const [i, { workload, ms }] of chosen.entries())
+    printRow(workload.name, ms.toFixed(0), times[i].toFixed(0), ratio(times[i], ms));
 }
 
 try {
-  console.log(`${cpus().length} cores of ${cpus()[0].model}; Chromium ${browser.browser().version()}\n`);
+  console.log(
+    `${cpus().length} cores of ${cpus()[0].model}; Chromium ${browser.browser().version()}\n`,
+  );
   const chosen = WORKLOADS.filter(({ group, name }) => pattern.test(group) || pattern.test(name));
-  if (chosen.length) console.log("| Work | Larder, ms | DuckDB-Wasm, ms | Ratio | Goal |\n|---|--:|--:|--:|--:|");
+  if (chosen.length)
+    console.log("| Work | Larder, ms | DuckDB-Wasm, ms | Ratio | Goal |\n|---|--:|--:|--:|--:|");
   const results = [];
   for (const [key, file] of Object.entries(FILES)) {
     const workloads = chosen.filter((workload) => workload.file === key);

@@ -15,7 +15,10 @@ const PEERS = {
     "node_modules/@duckdb/duckdb-wasm/dist",
     "duckdb-coi.wasm duckdb-browser-coi.worker.js duckdb-browser-coi.pthread.worker.js duckdb-eh.wasm duckdb-browser-eh.worker.js",
   ],
-  pyodide: ["../../node_modules/pyodide", "pyodide.mjs pyodide.asm.mjs pyodide.asm.wasm python_stdlib.zip pyodide-lock.json"],
+  pyodide: [
+    "../../node_modules/pyodide",
+    "pyodide.mjs pyodide.asm.mjs pyodide.asm.wasm python_stdlib.zip pyodide-lock.json",
+  ],
 };
 
 /** Returns the runtime's folder within it. */
@@ -24,9 +27,19 @@ export async function writeSite() {
   await mkdir(join(FOLDER, "data"), { recursive: true });
   for (const [peer, [source, names]] of Object.entries(PEERS)) {
     await mkdir(join(FOLDER, peer), { recursive: true });
-    for (const name of names.split(" ")) await copyFile(join(local(source), name), join(FOLDER, peer, name));
+    for (const name of names.split(" "))
+      await copyFile(join(local(source), name), join(FOLDER, peer, name));
   }
-  await build({ entryPoints: [local("page.js")], bundle: true, format: "esm", outdir: FOLDER, logLevel: "error" });
-  await writeFile(join(FOLDER, "index.html"), '<!doctype html><title>Benchmark</title><script type="module" src="page.js"></script>');
+  await build({
+    entryPoints: [local("page.js")],
+    bundle: true,
+    format: "esm",
+    outdir: FOLDER,
+    logLevel: "error",
+  });
+  await writeFile(
+    join(FOLDER, "index.html"),
+    '<!doctype html><title>Benchmark</title><script type="module" src="page.js"></script>',
+  );
   return writeRuntime(FOLDER);
 }

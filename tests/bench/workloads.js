@@ -16,11 +16,18 @@ const lessons = [
   { name: "Cached: by store", sql: BY_STORE, cached: "MEMORY_AND_DISK_DESER", target: 2 },
   { name: "Cached: by product", sql: BY_PRODUCT, cached: "MEMORY_AND_DISK_DESER", target: 2 },
   { name: "Build a `DISK_ONLY` cache", builds: "DISK_ONLY" },
-  { name: "`DISK_ONLY`: total (against a CSV scan)", sql: TOTAL, cached: "DISK_ONLY", peerScans: true, target: 2 },
+  {
+    name: "`DISK_ONLY`: total (against a CSV scan)",
+    sql: TOTAL,
+    cached: "DISK_ONLY",
+    peerScans: true,
+    target: 2,
+  },
 ].map((workload) => ({ group: "lessons", file: "kiosko", ...workload }));
 
 const queries = {
-  "String filter": "SELECT count(*), sum(quantity) FROM t WHERE order_id LIKE '%-ORD-12%' AND store_id <> 'S03'",
+  "String filter":
+    "SELECT count(*), sum(quantity) FROM t WHERE order_id LIKE '%-ORD-12%' AND store_id <> 'S03'",
   "Timestamp filter":
     "SELECT count(*), sum(revenue) FROM t WHERE order_ts >= '2026-03-01' AND order_ts < '2026-03-15'",
   "By month and store":
@@ -52,19 +59,41 @@ const sort = {
 const general = [...Object.entries(queries).map(([name, sql]) => ({ name, sql })), sort];
 const others = [
   ...general,
-  ...general.map((query) => ({ ...query, name: `${query.name}, cached`, cached: "MEMORY_AND_DISK_DESER" })),
+  ...general.map((query) => ({
+    ...query,
+    name: `${query.name}, cached`,
+    cached: "MEMORY_AND_DISK_DESER",
+  })),
 ].map((workload) => ({ group: "queries", file: "random", target: 2, ...workload }));
 
 const files = [
   { name: "Own file: total", file: "own", sql: TOTAL, target: 5 },
   { name: "Random values: total", file: "random", sql: TOTAL, target: 5 },
-  { name: "Random values: build the cache", file: "random", builds: "MEMORY_AND_DISK_DESER", target: 5 },
+  {
+    name: "Random values: build the cache",
+    file: "random",
+    builds: "MEMORY_AND_DISK_DESER",
+    target: 5,
+  },
   { name: "Every field quoted", file: "quoted", sql: BY_STORE },
   { name: "Many nulls", file: "nulls", sql: BY_STORE },
   { name: "100 columns", file: "wide", sql: "SELECT sum(c0), max(c50), min(c99) FROM t" },
-  { name: "Long text", file: "text", sql: "SELECT count(*), max(id) FROM t WHERE body LIKE '%abc%'" },
-  { name: "Random doubles", file: "doubles", sql: "SELECT sum(c0), sum(c1), min(c2), max(c3) FROM t" },
-  { name: "`inferSchema`, then total", file: "quoted", infers: true, sql: "SELECT sum(quantity) FROM t" },
+  {
+    name: "Long text",
+    file: "text",
+    sql: "SELECT count(*), max(id) FROM t WHERE body LIKE '%abc%'",
+  },
+  {
+    name: "Random doubles",
+    file: "doubles",
+    sql: "SELECT sum(c0), sum(c1), min(c2), max(c3) FROM t",
+  },
+  {
+    name: "`inferSchema`, then total",
+    file: "quoted",
+    infers: true,
+    sql: "SELECT sum(quantity) FROM t",
+  },
 ].map((workload) => ({ group: "files", target: 2, ...workload }));
 
 export const WORKLOADS = [...lessons, ...others, ...files];
