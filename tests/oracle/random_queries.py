@@ -104,8 +104,8 @@ QUERIES = """SELECT $X, $Y, $Z FROM $R; SELECT id, $X FROM $R WHERE $b;
     SELECT * FROM (SELECT id, rank() OVER (PARTITION BY $X ORDER BY $Y) AS r FROM $R) WHERE r <= 2;
     SELECT id, $X AS k FROM $R ORDER BY k DESC, id LIMIT 5;
     SELECT $X FROM $R $O SELECT $X FROM $R; SELECT $N FROM $R UNION ALL SELECT $N FROM $R;
-    SELECT * FROM (SELECT id, $X AS k, $i AS n FROM $R) p $J JOIN (SELECT $X AS k, $i AS n FROM $R) q
-        ON $C;
+    SELECT * FROM (SELECT id, $X AS k, $i AS n FROM $R) p
+        $J JOIN (SELECT $X AS k, $i AS n FROM $R) q ON $C;
     SELECT k, count(*) FROM (SELECT $X AS k FROM $R) $J JOIN (SELECT $X AS k FROM $R) USING (k)
         WHERE k IS NOT NULL GROUP BY k;
     SELECT id FROM $R WHERE $X IN (SELECT $X FROM $R);

@@ -13,7 +13,7 @@ from itertools import chain
 from typing import Any
 
 from pyspark._larder.checks import coded, setting_text
-from pyspark._larder.wire import Values, Writer, struct_columns
+from pyspark._larder.wire import Values, Writer, present, struct_columns, transposed
 from pyspark.errors import PySparkTypeError, PySparkValueError, unsupported
 from pyspark.sql import types as T
 
@@ -30,10 +30,6 @@ ATOMIC_TYPES: dict[type, T.DataType] = {
     datetime: T.TimestampType(),
     timedelta: T.DayTimeIntervalType(),
 }
-
-
-def _present(values: Values) -> Values:
-    return [value for value in values if value is not None]
 
 
 def _outline(python_class: type) -> T.DataType:
@@ -58,7 +54,7 @@ def _merge(first: T.DataType, second: T.DataType) -> T.DataType:
 
 
 def _infer_type(values: Values, name: str) -> T.DataType:
-    values = _present(values)
+    values = present(values)
     if not values:
         text = "Some of types cannot be determined after inferring."
         raise coded(PySparkValueError, "CANNOT_DETERMINE_TYPE", text)
@@ -93,8 +89,11 @@ def _named_items(row: Any) -> list[tuple[str, Any]]:
 
 def _infer_struct(rows: Values) -> T.StructType:
     columns: dict[str, Any] = {}
-    if set(map(type, rows)) <= {tuple, list} and len(set(map(len, rows))) == 1:
-        columns.update(zip(_positional_names(len(rows[0])), zip(*rows, strict=True), strict=True))
+    # Tuples of one class and length have the same names, since each kind of Row is a class.
+    alike = len(set(map(type, rows))) == 1 and isinstance(rows[0], (tuple, list))
+    if alike and len(set(map(len, rows))) == 1:
+        names = [name for name, _ in _named_items(rows[0])]
+        columns.update(zip(names, transposed(rows, len(rows[0])), strict=False))
     else:
         for name, value in chain.from_iterable(map(_named_items, rows)):
             columns.setdefault(name, []).append(value)
@@ -153,23 +152,23 @@ def _verify_struct(kind: T.StructType, name: str | None, rows: Values) -> None:
 
 
 def verify(kind: T.DataType, nullable: bool, name: str | None, values: Values) -> None:
-    present = _present(values)
-    if len(present) < len(values) and not nullable:
+    kept = present(values)
+    if len(kept) < len(values) and not nullable:
         text = f"{name}: This field is not nullable, but got None."
         raise coded(PySparkValueError, "FIELD_NOT_NULLABLE_WITH_NAME", text)
     allowed = _ALLOWED_CLASSES.get(type(kind))
-    if allowed is not None and not set(map(type, present)).issubset(allowed):
-        raise _unacceptable(kind, name, next(v for v in present if type(v) not in allowed))
-    if isinstance(kind, T.IntegralType) and present:
-        _verify_range(kind, present)
+    if allowed is not None and not set(map(type, kept)).issubset(allowed):
+        raise _unacceptable(kind, name, next(v for v in kept if type(v) not in allowed))
+    if isinstance(kind, T.IntegralType) and kept:
+        _verify_range(kind, kept)
     elif isinstance(kind, T.StructType):
-        _verify_struct(kind, name, present)
+        _verify_struct(kind, name, kept)
     elif isinstance(kind, T.ArrayType):
-        elements = list(chain.from_iterable(present))
+        elements = list(chain.from_iterable(kept))
         verify(kind.elementType, kind.containsNull, f"element in array {name}", elements)
     elif isinstance(kind, T.MapType):
-        verify(kind.keyType, False, f"key of map {name}", list(chain.from_iterable(present)))
-        items = [item for value in present for item in value.values()]
+        verify(kind.keyType, False, f"key of map {name}", list(chain.from_iterable(kept)))
+        items = [item for value in kept for item in value.values()]
         verify(kind.valueType, kind.valueContainsNull, f"value of map {name}", items)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import decimal
+import gc
 from array import array
 from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, date, datetime, timedelta
@@ -24,8 +25,8 @@ _DECIMAL_BYTES = 16
 _DECIMALS = decimal.Context(prec=80, rounding=decimal.ROUND_HALF_UP)
 
 
-def _from_micros(micros: int) -> timedelta:
-    return timedelta(0, 0, micros)
+def _spans(micros: Values) -> Iterator[timedelta]:
+    return map(timedelta, repeat(0), repeat(0), micros)
 
 
 def _timestamp_micros(moment: datetime) -> int:
@@ -49,12 +50,13 @@ _CODES: dict[type, str] = {
     T.TimestampNTZType: "q",
     T.DayTimeIntervalType: "q",
 }
-_FROM_NUMBER: dict[type, Callable[[int], object]] = {
-    T.BooleanType: bool,
-    T.DateType: lambda days: date.fromordinal(days + _EPOCH_ORDINAL),
-    T.TimestampType: lambda micros: _EPOCH + _from_micros(micros),
-    T.TimestampNTZType: lambda micros: _EPOCH + _from_micros(micros),
-    T.DayTimeIntervalType: _from_micros,
+# These map built-ins over a column, so that no Python runs for each value.
+_FROM_NUMBERS: dict[type, Callable[[Values], Iterator[object]]] = {
+    T.BooleanType: lambda flags: map(bool, flags),
+    T.DateType: lambda days: map(date.fromordinal, map(_EPOCH_ORDINAL.__add__, days)),
+    T.TimestampType: lambda micros: map(_EPOCH.__add__, _spans(micros)),
+    T.TimestampNTZType: lambda micros: map(_EPOCH.__add__, _spans(micros)),
+    T.DayTimeIntervalType: _spans,
 }
 _TO_NUMBER: dict[type, Callable[[Any], int]] = {
     T.DateType: lambda day: day.toordinal() - _EPOCH_ORDINAL,
@@ -105,8 +107,8 @@ class Reader:
     def _values(self, kind: T.DataType, count: int) -> Values:
         if code := _CODES.get(type(kind)):
             numbers = self._numbers(code, count)
-            convert = _FROM_NUMBER.get(type(kind))
-            return list(map(convert, numbers)) if convert else numbers
+            convert = _FROM_NUMBERS.get(type(kind))
+            return list(convert(numbers)) if convert else numbers
         if isinstance(kind, T.DecimalType):
             parts = _runs(self._take(count * _DECIMAL_BYTES), [_DECIMAL_BYTES] * count)
             unscaled = (int.from_bytes(part, "little", signed=True) for part in parts)
@@ -136,7 +138,23 @@ class Reader:
 
 
 def read_rows(schema: T.StructType, payload: bytes) -> list[Row]:
-    return make_rows(schema.names, Reader(payload).tuples([field.dataType for field in schema]))
+    # The collector would otherwise walk the growing list of rows again and again.
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return make_rows(schema.names, Reader(payload).tuples([each.dataType for each in schema]))
+    finally:
+        if was_collecting:
+            gc.enable()
+
+
+def present(values: Values) -> Values:
+    return [value for value in values if value is not None]
+
+
+def transposed(rows: Values, width: int) -> list[Values]:
+    flat = list(chain.from_iterable(rows))
+    return [flat[position::width] for position in range(width)]
 
 
 def struct_columns(kind: T.StructType, rows: Values) -> list[Values]:
@@ -147,7 +165,7 @@ def struct_columns(kind: T.StructType, rows: Values) -> list[Values]:
         condition = "FIELD_STRUCT_LENGTH_MISMATCH"
         text = f"Length of object ({length}) does not match with length of fields ({len(kind)})."
         raise PySparkValueError(f"[{condition}] {text}", condition)
-    return list(zip(*rows, strict=True)) if rows else [()] * len(kind)
+    return transposed(rows, len(kind))
 
 
 def _struct_items(kind: T.StructType, row: Any) -> Values:
@@ -211,11 +229,11 @@ class Writer:
 
     def _column(self, kind: T.DataType, values: Values) -> None:
         values = self._normalised(kind, values)
-        present = [value for value in values if value is not None]
-        self.payload.append(len(present) < len(values))
-        if len(present) < len(values):
+        kept = present(values)
+        self.payload.append(len(kept) < len(values))
+        if len(kept) < len(values):
             self.payload += bytes([value is None for value in values])
-        self._values(kind, present)
+        self._values(kind, kept)
 
     def _normalised(self, kind: T.DataType, values: Values) -> Values:
         classes = set(map(type, values)) - {type(None)}
@@ -246,7 +264,7 @@ class Writer:
                 self._column(field.dataType, column)
         elif isinstance(kind, (T.StringType, T.BinaryType)):
             if isinstance(kind, T.StringType):
-                values = [text.encode(errors="replace") for text in values]
+                values = list(map(str.encode, values, repeat("utf-8"), repeat("replace")))
             self.payload += array("I", map(len, values))
             self.payload += b"\0".join([*values, b""])
         elif isinstance(kind, T.ArrayType):

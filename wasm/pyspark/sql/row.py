@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import repeat
-from typing import Any
+from typing import Any, ClassVar
 
 from pyspark._larder.checks import coded, no_attribute
 from pyspark.errors import PySparkRuntimeError, PySparkTypeError, PySparkValueError
@@ -15,7 +15,9 @@ class Row(tuple[Any, ...]):
     """Row(a=1) has the field a. Row("a") has none, and makes such rows when it is called."""
 
     __module__ = "pyspark.sql.types"
+    __slots__ = ()
     __fields__: list[str]
+    _positions: ClassVar[dict[str, int]] = {}
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Row:
         if args and kwargs:
@@ -41,16 +43,16 @@ class Row(tuple[Any, ...]):
         return item in self.__fields__ if self._is_named() else tuple.__contains__(self, item)
 
     def __getitem__(self, item: Any) -> Any:
-        if not isinstance(item, (int, slice)):
-            if item not in self.__fields__:
-                raise PySparkValueError(item)
-            item = self.__fields__.index(item)
-        return tuple.__getitem__(self, item)
+        position = item if isinstance(item, (int, slice)) else self._positions.get(item)
+        if position is None:
+            raise PySparkValueError(item) if self._is_named() else no_attribute("__fields__")
+        return tuple.__getitem__(self, position)
 
     def __getattr__(self, name: str) -> Any:
-        if name.startswith("__") or name not in self.__fields__[: len(self)]:
-            raise no_attribute(name)
-        return tuple.__getitem__(self, self.__fields__.index(name))
+        try:
+            return tuple.__getitem__(self, self._positions[name])
+        except LookupError:
+            raise no_attribute(name) from None
 
     def __setattr__(self, name: str, value: object) -> None:
         raise coded(PySparkRuntimeError, "READ_ONLY", "Row is read-only.")
@@ -80,7 +82,9 @@ def _plain(value: Any) -> Any:
 @lru_cache(maxsize=256)
 def _row_class(names: tuple[str, ...]) -> type[Row]:
     """Rows with the same fields share a subclass, so that making one runs no Python."""
-    return type("Row", (Row,), {"__fields__": list(names), "__module__": Row.__module__})
+    positions = {name: at for at, name in reversed(list(enumerate(names)))}
+    members = {"__fields__": list(names), "_positions": positions, "__slots__": ()}
+    return type("Row", (Row,), members | {"__module__": Row.__module__})
 
 
 def _make_row(names: Sequence[str], values: Iterable[Any]) -> Row:
