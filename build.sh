@@ -144,7 +144,7 @@ run_tests() {
   done
 }
 
-c_files() { find wasm datasets tests -name '*.[ch]' -o -name '*.cc'; }
+c_files() { find wasm datasets tests/engine tests/fuzz -name '*.[ch]' -o -name '*.cc'; }
 
 need_linters() {
   need_packages
@@ -158,13 +158,14 @@ lint() {
   need shellcheck
   c_files | xargs clang-format --dry-run --Werror
   cppcheck --quiet --error-exitcode=1 --enable=warning,portability --inline-suppr --std=c11 \
-    -j"$jobs" -DLARDER_THREADS=1 -Iwasm/engine -Idatasets -Itests/engine wasm/engine datasets tests
+    -j"$jobs" -DLARDER_THREADS=1 -Iwasm/engine -Idatasets -Itests/engine wasm/engine datasets \
+    tests/engine tests/fuzz
   npx biome ci --error-on-warnings
   npx tsc
   "$python_linters/ruff" check
   "$python_linters/ruff" format --check
   "$python_linters/mypy"
-  find . -name '*.sh' -not -path './node_modules/*' -print0 | xargs -0 shellcheck .ci/run
+  find . -name '*.sh' -not -path '*/node_modules/*' -print0 | xargs -0 shellcheck .ci/run
 }
 
 format() {
@@ -189,6 +190,7 @@ case $command in
   bench)
     need_browsers
     build_site
+    [[ -d tests/bench/node_modules ]] || npm ci --prefix tests/bench --ignore-scripts
     node tests/bench/run.js "$@"
     ;;
   oracle)

@@ -98,6 +98,12 @@ $(BUILD)/generated/%.inc: ../datasets/%.csv
 	@mkdir -p $(@D)
 	@od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' >$@
 
+# Code that runs once a query, not once a row, is made small for the download.
+PLANNING := analyzer dataframe optimizer physical plan scheduler session sql
+ifdef COMPILER
+$(call objects,$(filter $(addsuffix /%,$(PLANNING:%=wasm/engine/%)),$(ENGINE_SOURCES))): FLAGS += -Oz
+endif
+
 $(OUT)/obj/%.c.o: ../%.c | $(LIBRARIES) $(TABLES) $(COMPILER)
 	@mkdir -p $(@D)
 	@$(COMPILE) -std=gnu11 $(FLAGS) $(OWN_FLAGS) -MMD -MP -c $< -o $@

@@ -34,5 +34,8 @@ export async function startPython(platform) {
   const pyodide = await load({ _makeSnapshot: true });
   pyodide.runPython("__import__('_larder_host').preload()");
   await platform.saveSnapshot(/** @type {any} */ (pyodide).makeMemorySnapshot());
+  // Making a snapshot leaves `import js` with a stand-in, which a restored Python does not have.
+  pyodide.registerJsModule("js", globalThis);
+  pyodide.runPython("__import__('sys').modules.pop('js', None)");
   return pyodide;
 }

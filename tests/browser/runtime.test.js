@@ -112,7 +112,7 @@ test("the runtime", async (t) => {
       const tab = await openRuntime(t, browser, url, "page");
       const devtools = await browser.newCDPSession(tab);
       const origin = new URL(url).origin;
-      await devtools.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 50_000 });
+      await devtools.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 1 });
       const { stdout, stderr } = await run(tab, SPILL);
       assert.equal(stdout, scripts.RECOMPUTED);
       assert.match(stderr, /Larder: /);

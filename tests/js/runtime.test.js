@@ -143,16 +143,13 @@ test("starts from one snapshot draw different random numbers", async () => {
 test("a refused memory maximum is tried lower, and then unshared", (t) => {
   const { Memory } = WebAssembly;
   let allows = ({ maximum }) => maximum <= 16384;
-  t.mock.method(
-    WebAssembly,
-    "Memory",
-    class {
-      constructor(limits) {
-        if (!allows(limits)) throw new RangeError("out of memory");
-        this.buffer = new Memory(limits).buffer;
-      }
-    },
-  );
+  WebAssembly.Memory = class extends Memory {
+    constructor(limits) {
+      if (!allows(limits)) throw new RangeError("out of memory");
+      super(limits);
+    }
+  };
+  t.after(() => Object.assign(WebAssembly, { Memory }));
   const granted = () => {
     const { maximumBytes, shared } = reserveMemory(4096, true);
     return [maximumBytes, shared];

@@ -6,8 +6,11 @@ import math
 import operator
 import random
 import signal
+import sys
 import time
+import traceback
 from collections.abc import Callable
+from types import FrameType
 from typing import Any
 
 from pyodide.ffi import can_run_sync, run_sync, to_js
@@ -15,13 +18,13 @@ from pyodide.ffi import can_run_sync, run_sync, to_js
 RunUdf = Callable[[str, bytes], tuple[str, bytes]]
 
 _PAUSE_SECONDS = 0.02
+_CALLED_FROM_JS = (__name__, "asyncio", "pyodide", "_pyodide")
 _PRELOADED = (
     "csv",
     "datetime",
     "decimal",
     "encodings.utf_8_sig",
     "tempfile",
-    "traceback",
     "urllib.request",
     "pyspark.sql.functions",
     "pyspark.sql.types",
@@ -32,7 +35,6 @@ _PRELOADED = (
 # The PythonHost of js/runtime/python.js.
 _host: Any = None
 _in_command = False
-_suspended = False  # Python code that runs meanwhile is asyncio's, and must not be interrupted.
 
 
 def preload() -> None:
@@ -87,22 +89,19 @@ def _sleep(seconds: Any, /) -> None:
         _check_stop()
 
 
-def _take_messages(*_: object) -> None:
+def _take_messages(_signal: int, frame: FrameType | None) -> None:
     """Without shared memory, Stop is a message, which a busy script is signalled to look for."""
-    if can_run_sync() and not (_in_command or _suspended):
+    callers = {str(caller.f_globals.get("__name__")) for caller, _ in traceback.walk_stack(frame)}
+    # Suspending is fatal if the stack passes through JavaScript, as it may in these cases.
+    if "js" in sys.modules or any(name.startswith(_CALLED_FROM_JS) for name in callers):
+        return
+    if can_run_sync():
         _settled(_host.pause(0, True))
         _check_stop()
 
 
 def _settled(value: Any) -> Any:
-    global _suspended
-    if not hasattr(value, "then"):
-        return value
-    _suspended = True
-    try:
-        return run_sync(value)
-    finally:
-        _suspended = False
+    return run_sync(value) if hasattr(value, "then") else value
 
 
 def _check_stop() -> None:

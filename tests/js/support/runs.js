@@ -4,17 +4,16 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
-export const sparkWith = (settings = "") => `
+export const SPARK = `
 from pyspark import StorageLevel
 from pyspark.sql import SparkSession, functions as F
-spark = SparkSession.builder${settings}.getOrCreate()
-SCHEMA = "id string, franchise int, store string, product string, quantity int, price double, ts string"
+spark = SparkSession.builder.getOrCreate()
+SCHEMA = """order_id string, franchise_id int, store_id string, product_id string,
+    quantity int, unit_price double, order_ts string"""
 def orders(size): return spark.read.csv(f"kiosko_orders_{size}.csv", header=True, schema=SCHEMA)
-def total(frame): return round(frame.agg(F.sum(F.col("quantity") * F.col("price"))).first()[0])
+def total(frame): return round(frame.agg(F.sum(F.col("quantity") * F.col("unit_price"))).first()[0])
 def stored(): return list(spark.sparkContext._jsc.sc().getRDDStorageInfo())
 `;
-
-export const SPARK = sparkWith();
 
 /** Prints the total twice, then whether any block is on disk. */
 export const SPILL = `${SPARK}
