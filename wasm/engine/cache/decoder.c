@@ -1,12 +1,8 @@
 // Decodes the values that are not null side by side, then spreads them over their rows.
 #include "cache/decoder.h"
 
-#include <stdatomic.h>
-
 #include "cache/schemes.h"
-#include "cache/unsafe_format.h"
-
-static _Atomic uint64_t last_dictionary;
+#include "cache/unsafe_reader.h"
 
 static size_t bytes_left(const Decoder *decoder) { return (size_t)(decoder->end - decoder->at); }
 
@@ -69,7 +65,7 @@ bool decoder_open(Arena *arena, const CachedBatch *batch, int column, const Type
   if (out->scheme != SCHEME_DICTIONARY) return true;
   TRY(take_word(out, &count) && count <= INT16_MAX);
   void *entries = vector_new(arena, type, (int)count).data;
-  out->dictionary = (Dictionary){entries, (int)count, ++last_dictionary};
+  out->dictionary = dictionary_new(entries, (int)count);
   return take_values(out, entries, (int)count);
 }
 

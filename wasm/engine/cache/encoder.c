@@ -4,7 +4,7 @@
 #include "base/bytes.h"
 #include "base/memory.h"
 #include "cache/schemes.h"
-#include "cache/unsafe_format.h"
+#include "column/unsafe_row.h"
 
 // A batch closes once its columns' plain sizes reach this.
 enum { FULL_BATCH_BYTES = 4 << 20 };
@@ -88,7 +88,7 @@ static void append_whole_values(Buffer *out, const Vector *vector, int rows) {
     if (vector_is_null(vector, i)) continue;
     size_t start = out->length;
     buffer_repeat(out, 0, sizeof(uint32_t));
-    unsafe_write(out, vector->type, vector_get(vector, i));
+    unsafe_value_write(out, vector->type, vector_get(vector, i));
     uint32_t length = (uint32_t)(out->length - start - sizeof length);
     if (!out->failed) memcpy(out->data + start, &length, sizeof length);
   }

@@ -1,8 +1,15 @@
 // Making, reading and rearranging vectors and batches.
 #include "column/vector.h"
 
+#include <stdatomic.h>
+
 #include "base/bytes.h"
 #include "base/memory.h"
+
+Dictionary dictionary_new(const void *entries, int count) {
+  static _Atomic uint64_t last_identity;
+  return (Dictionary){entries, count, ++last_identity};
+}
 
 Vector vector_new(Arena *arena, const Type *type, int rows) {
   return (Vector){.type = type,

@@ -19,6 +19,9 @@ typedef struct {
   uint64_t identity;  // equal for two vectors only if the entries are the same
 } Dictionary;
 
+// With an identity that no other has had. Any thread.
+Dictionary dictionary_new(const void *entries, int count);
+
 typedef struct {
   const Type *type;
   void *data;

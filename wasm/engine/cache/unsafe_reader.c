@@ -1,6 +1,6 @@
 // A row or an array is: (for an array, its count) | null bits | a slot per item | the items that do
 // not fit a slot, each padded to 8 bytes. Such an item's slot holds its offset and size.
-#include "cache/unsafe_format.h"
+#include "cache/unsafe_reader.h"
 
 #include "cache/batch.h"
 
@@ -27,12 +27,6 @@ static Shape shape_of(const Type *container, uint32_t count, uint32_t first) {
   return shape;
 }
 
-static uint64_t slot_bits(const Type *type, Value value) {
-  uint64_t bits = type->id == TYPE_DECIMAL ? (uint64_t)value.decimal : (uint64_t)value.i;
-  if (type->id == TYPE_FLOAT) memcpy(&bits, &(float){(float)value.d}, sizeof(float));
-  return bits;
-}
-
 static Value slot_value(const Type *type, uint64_t bits) {
   float single;
   memcpy(&single, &bits, sizeof single);
@@ -40,55 +34,6 @@ static Value slot_value(const Type *type, uint64_t bits) {
   int unused = 64 - 8 * cached_width(type);
   int64_t number = (int64_t)(bits << unused) >> unused;
   return type->id == TYPE_DECIMAL ? (Value){.decimal = number} : (Value){.i = number};
-}
-
-static void write_items(Buffer *out, Shape shape, const Value *items) {
-  size_t start = out->length;
-  buffer_repeat(out, 0, (size_t)shape.fixed_bytes);
-  if (!out->failed && shape.nulls_at) memcpy(out->data + start, &shape.count, sizeof shape.count);
-  for (uint32_t i = 0; i < shape.count && !out->failed; i++) {
-    uint32_t index = shape.first + i * shape.stride;
-    const Type *type = type_item(shape.container, index);
-    Value item = items[index];
-    uint64_t slot = 0;
-    size_t item_start = out->length, width = (size_t)cached_width(type);
-    if (item.null) {
-      out->data[start + shape.nulls_at + i / 8] |= (char)(1 << i % 8);
-    } else if (width) {
-      slot = slot_bits(type, item);
-    } else {
-      unsafe_write(out, type, item);
-      slot = (uint64_t)(item_start - start) << 32 | (out->length - item_start);
-    }
-    size_t used = out->length - item_start;
-    bool reserves_16 = !width && type->id == TYPE_DECIMAL && shape.container->id == TYPE_STRUCT;
-    buffer_repeat(out, 0, (reserves_16 ? 16 : (size_t)pad8(used)) - used);
-    memcpy(out->data + start + shape.slots_at + i * shape.slot_bytes, &slot,
-           width ? width : sizeof slot);
-  }
-}
-
-static void write_big_integer(Buffer *out, Int128 number) {
-  int length = 1;
-  while (length < 16 && number >> (8 * length - 1) != number >> 127) length++;
-  while (length--) buffer_char(out, (char)(number >> 8 * length));
-}
-
-void unsafe_write(Buffer *out, const Type *type, Value value) {
-  if (type->layout == LAYOUT_STR) {
-    buffer_append(out, value.s.bytes, value.s.length);
-  } else if (type->id == TYPE_DECIMAL) {
-    write_big_integer(out, value.decimal);
-  } else if (type->id != TYPE_MAP) {
-    write_items(out, shape_of(type, value.items.count, 0), value.items.items);
-  } else {
-    size_t start = out->length;
-    buffer_repeat(out, 0, sizeof(uint64_t));
-    write_items(out, shape_of(type, value.items.count / 2, 0), value.items.items);
-    uint64_t key_bytes = out->length - start - sizeof key_bytes;
-    write_items(out, shape_of(type, value.items.count / 2, 1), value.items.items);
-    if (!out->failed) memcpy(out->data + start, &key_bytes, sizeof key_bytes);
-  }
 }
 
 static bool read_items(Arena *arena, Shape shape, Str bytes, Value *items) {
