@@ -44,6 +44,7 @@ class SparkContext:
         self._jsc: JavaSparkContext | None = JavaSparkContext(self._channel)
         self._accumulator_ids = itertools.count()
         self.applicationId = self._channel.application_id
+        self._conf.set("spark.app.id", self.applicationId).setIfMissing("spark.rdd.compress", True)
         self.defaultParallelism = self._channel.parallelism
         self.defaultMinPartitions = min(self.defaultParallelism, 2)
         self.startTime = int(self.applicationId.removeprefix("local-"))

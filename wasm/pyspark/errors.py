@@ -65,7 +65,11 @@ class PySparkValueError(PySparkException, ValueError): ...
 # fmt: on
 
 
-class Py4JJavaError(Exception):
+class Py4JError(Exception):
+    """A call that the JVM has no method for."""
+
+
+class Py4JJavaError(Py4JError):
     """A JVM error that PySpark has no class for, such as a failed task."""
 
 

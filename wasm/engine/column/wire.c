@@ -2,6 +2,7 @@
 #include "column/wire.h"
 
 #include "base/memory.h"
+#include "column/java_map.h"
 
 // Keeps the size of a nested column within 32 bits.
 enum { MAX_ELEMENTS = 1 << 26 };
@@ -15,6 +16,51 @@ static bool new_vector(Arena *arena, const Type *type, uint64_t count, Vector *o
   memset(room, 0, bytes + (size_t)count);
   *out = (Vector){type, room, .nulls = (uint8_t *)room + bytes};
   return true;
+}
+
+// Replaces a map's entries by a copy in the order of a Java map with this many buckets.
+static bool rehash(Arena *arena, const Type *type, Items *map, uint32_t buckets, bool from_python,
+                   Error *error) {
+  uint32_t count = map->count / 2;
+  if (count < 2) return true;
+  uint32_t *hashes = arena_try_raw(arena, sizeof *hashes * count);
+  Value *entries = arena_try_raw(arena, sizeof *entries * map->count);
+  if (!hashes || !entries) return memory_fail(error);
+  for (uint32_t i = 0; i < count; i++)
+    hashes[i] = java_hash(type->fields[0].type, map->items[2 * i], from_python);
+  const uint32_t *order = java_map_order(arena, hashes, count, buckets);
+  if (!order) return memory_fail(error);
+  for (uint32_t i = 0; i < count; i++)
+    memcpy(&entries[2 * i], &map->items[2 * order[i]], 2 * sizeof *entries);
+  map->items = entries;
+  return true;
+}
+
+static bool order_for_python(Arena *scratch, const Vector *vector, int rows, const Items **out,
+                             Error *error) {
+  Items *maps = arena_try_raw(scratch, sizeof *maps * rows);
+  if (!maps) return memory_fail(error);
+  for (int row = 0; row < rows; row++) {
+    maps[row] = ((const Items *)vector->data)[row];
+    uint32_t count = maps[row].count / 2;
+    TRY(rehash(scratch, vector->type, &maps[row], java_map_buckets(count, count), false, error));
+  }
+  *out = maps;
+  return true;
+}
+
+// Spark's unpickler gathers a dict's entries, last first, in a map of the default size, and then
+// copies that into one that just fits them.
+static bool order_from_python(Arena *arena, const Type *type, Value *entries, Items *map,
+                              Error *error) {
+  uint32_t count = map->count / 2;
+  for (uint32_t i = 0; i < count / 2 * 2; i++) {
+    Value *twin = &entries[2 * (count - 1 - i / 2) + i % 2], swapped = *twin;
+    *twin = entries[i];
+    entries[i] = swapped;
+  }
+  return rehash(arena, type, map, java_map_buckets(JAVA_MAP_CAPACITY, count), true, error) &&
+         rehash(arena, type, map, java_map_buckets(0, count), true, error);
 }
 
 static void write_u32(Buffer *out, uint32_t number) { buffer_append(out, &number, sizeof number); }
@@ -47,6 +93,7 @@ static bool write_nested(Arena *scratch, Buffer *out, const Vector *vector, int 
   const Type *type = vector->type;
   const Items *values = vector->data;
   if (type->field_count == 0) return true;
+  if (type->id == TYPE_MAP) TRY(order_for_python(scratch, vector, rows, &values, error));
   uint64_t total = 0;
   for (int row = 0; row < rows; row++) {
     if (vector_is_null(vector, row)) continue;
@@ -161,7 +208,10 @@ static bool read_nested(Reader *reader, Vector *vector, int count) {
   }
   for (int i = 0; i < count; i++) {
     uint32_t item_count = (lengths ? u32_at(lengths, i) : 1) * width;
-    ((Items *)vector->data)[i] = (Items){items, item_count};
+    Items *value = (Items *)vector->data + i;
+    *value = (Items){items, item_count};
+    if (vector->type->id == TYPE_MAP)
+      TRY(order_from_python(reader->arena, vector->type, items, value, reader->error));
     items += item_count;
   }
   return true;

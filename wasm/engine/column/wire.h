@@ -8,6 +8,8 @@
 //     text, binary  a u32 length each, then the bytes of each followed by a NUL
 //     array, map    a u32 count each, then a column of all elements, or of keys and one of values
 //     struct        a column per field
+//
+// As on Spark, crossing in either direction reorders the entries of a map: see java_map.h.
 #pragma once
 
 #include "column/table.h"

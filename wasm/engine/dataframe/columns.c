@@ -79,6 +79,7 @@ static bool drop(Step *step) {
 static bool alias(Step *step) {
   const char *name;
   TRY(json_require_string(step->request, "name", &name, step->error));
+  if (strchr(name, '.')) return error_unsupported(step->error, "a dot in the alias of a frame");
   return step_finish(step, (Plan){PLAN_ALIAS, .name = arena_string(step->arena, name)});
 }
 

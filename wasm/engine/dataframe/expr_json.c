@@ -100,8 +100,10 @@ static bool read_cast(Node *node) {
 }
 
 static bool read_order(Node *node) {
-  const Expr *key = node->model.args.items[0];
-  if (key->kind == EXPR_ORDER) node->model.args = key->args;
+  if (node->model.args.items[0]->kind == EXPR_ORDER)
+    return error_raise(
+        node->error, ERR_IN_JVM,
+        "This sort key has two directions. Use desc() or ascending=False, not both.");
   node->model.order.descending = json_bool(node->json, "descending", false);
   node->model.order.nulls_first = json_bool(node->json, "nullsFirst", true);
   return true;

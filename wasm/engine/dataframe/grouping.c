@@ -9,6 +9,10 @@ const Plan *dataframe_count(Arena *arena, const Plan *input) {
 }
 
 static bool pivot(Step *step, ExprList aggregates) {
+  LIST_EACH(expr, aggregates) {
+    if (expr_contains(expr, EXPR_STAR))
+      return error_raise(step->error, ERR_STAR_IN_PIVOT, "Invalid usage of '*' in Pivot.");
+  }
   Plan node = {PLAN_PIVOT, .keys = step->keys, .exprs = aggregates};
   TRY(step_expr(step, "pivot", &node.condition));
   TRY(dataframe_exprs(step->scope, json_get(step->request, "values"), &node.order, step->error));

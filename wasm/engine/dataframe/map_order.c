@@ -1,22 +1,9 @@
-// Reproduces the iteration order of Java's HashMap and of Scala's immutable Map.
+// Reproduces the iteration order of Scala's immutable Map, as built from a Java one.
 #include "dataframe/map_order.h"
 
-#include "dataframe/utf16.h"
+#include "column/java_map.h"
 
-enum { JAVA_FIRST_BUCKETS = 16, SCALA_ORDERED_ENTRIES = 4, TRIE_BITS = 5 };
-
-static uint32_t java_hash(const char *key) {
-  uint32_t hash = 0;
-  for (Str rest = str_of(key); rest.length;) {
-    uint32_t point = utf8_take(&rest);
-    if (utf16_units(point) == 2) {
-      hash = hash * 31 + 0xD7C0 + (point >> 10);
-      point = 0xDC00 + (point & 0x3FF);
-    }
-    hash = hash * 31 + point;
-  }
-  return hash;
-}
+enum { SCALA_ORDERED_ENTRIES = 4, TRIE_BITS = 5 };
 
 static uint32_t scala_spread(uint32_t hash) {
   hash += ~(hash << 9);
@@ -44,13 +31,13 @@ static void walk_trie(Arena *arena, const uint32_t *hashes, IntList entries, int
 
 IntList map_order(Arena *arena, NameList keys) {
   uint32_t *hashes = NEW_ARRAY(arena, uint32_t, keys.count);
-  LIST_EACH(key, keys) hashes[key_index] = java_hash(key);
+  LIST_EACH(key, keys) {
+    hashes[key_index] = java_hash(type_of(TYPE_STRING), (Value){.s = str_of(key)}, true);
+  }
+  uint32_t buckets = java_map_buckets(JAVA_MAP_CAPACITY, keys.count);
+  const uint32_t *order = java_map_order(arena, hashes, keys.count, buckets);
   IntList java = {0}, scala = {0};
-  uint32_t buckets = JAVA_FIRST_BUCKETS;
-  while (buckets * 3 / 4 < (uint32_t)keys.count) buckets *= 2;
-  for (uint32_t bucket = 0; bucket < buckets; bucket++)
-    for (int i = 0; i < keys.count; i++)
-      if ((hashes[i] ^ hashes[i] >> 16) % buckets == bucket) LIST_PUSH(arena, java, i);
+  for (int i = 0; order && i < keys.count; i++) LIST_PUSH(arena, java, (int)order[i]);
   if (keys.count <= SCALA_ORDERED_ENTRIES) return java;
   walk_trie(arena, hashes, java, 0, &scala);
   return scala;

@@ -59,7 +59,7 @@ static bool fill_each(Step *step) {
     if (column->kind != EXPR_COLUMN)
       return error_unsupported(step->error, "filling a nested field");
     if (step->exprs.items[column_index]->value.null)
-      return error_raise(step->error, ERR_REQUIREMENT, "The value to fill with cannot be None.");
+      return error_raise(step->error, ERR_IN_JVM, "The value to fill with cannot be None.");
   }
   LIST_EACH(column, step->input->output) {
     int entry = exprs_find_id(chosen, column->id);

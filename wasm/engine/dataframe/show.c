@@ -2,8 +2,8 @@
 #include "dataframe/show.h"
 
 #include "base/memory.h"
+#include "base/utf16.h"
 #include "convert/value_text.h"
-#include "dataframe/utf16.h"
 
 enum { MIN_WIDTH = 3, ELLIPSIS_LENGTH = 3 };
 

@@ -2,9 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any, TypeVar
 
-from pyspark.errors import PySparkAttributeError, PySparkException, PySparkTypeError
+from pyspark.errors import (
+    Py4JError,
+    Py4JJavaError,
+    PySparkAttributeError,
+    PySparkException,
+    PySparkTypeError,
+)
 
 Raised = TypeVar("Raised", bound=PySparkException)
 
@@ -14,6 +21,7 @@ _WORDS = {
     "DATAFRAME": "DataFrame",
     "DATATYPE": "DataType",
     "LIST_OF_FLOAT": "list of floats",
+    "LIST_OF_RDD": "list[str]",
     "LIST_OF_STR": "list[str]",
     "NONE": "None",
     "STRUCT": "StructType",
@@ -40,6 +48,17 @@ def wrong_type(condition: str, name: str, value: object) -> PySparkTypeError:
 def require(value: object, kinds: type | tuple[type, ...], condition: str, name: str) -> None:
     if not isinstance(value, kinds):
         raise wrong_type(condition, name, value)
+
+
+def require_int(value: object, name: str) -> None:
+    """For an argument that goes straight to a JVM method that takes an int."""
+    if type(value) is not int or not -(1 << 31) <= value < 1 << 31:
+        raise Py4JError(f"Argument `{name}` should be a 32-bit int, got {value!r}.")
+
+
+def require_floats(values: Iterable[object], name: str) -> None:
+    if not all(isinstance(value, float) for value in values):
+        raise Py4JJavaError(f"java.lang.ClassCastException: `{name}` takes floats, such as 1.0.")
 
 
 def no_attribute(name: str) -> PySparkAttributeError:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, Self
 
 from pyspark._larder.channel import FrameHandle, Reply
-from pyspark._larder.checks import coded, require, wrong_type
+from pyspark._larder.checks import coded, require, require_int, wrong_type
 from pyspark._larder.wire import read_rows
 from pyspark.errors import PySparkValueError
 from pyspark.rdd import RDD
@@ -88,11 +88,11 @@ class Frame:
         return int(self._call("count")["count"])
 
     def take(self, num: int) -> list[Row]:
-        require(num, int, "NOT_INT", "num")
+        require_int(num, "num")
         return self._rows("take", count=num)
 
     def tail(self, num: int) -> list[Row]:
-        require(num, int, "NOT_INT", "num")
+        require_int(num, "num")
         return self._rows("tail", count=num)
 
     def head(self, n: int | None = None) -> Any:

@@ -15,7 +15,6 @@ from typing import Any, NamedTuple
 
 from pyspark.accumulators import Accumulator
 from pyspark.broadcast import Broadcast
-from pyspark.errors import PySparkPicklingError
 
 
 class Shipped(NamedTuple):
@@ -93,5 +92,5 @@ def ship(function: Callable[..., Any]) -> Shipped:
         pickler.dump(function)
     except Exception as cause:
         text = f"Could not serialize object: {type(cause).__name__}: {cause}"
-        raise PySparkPicklingError(text) from None
+        raise pickle.PicklingError(text) from None
     return Shipped(file.getvalue(), tuple(pickler.shared))

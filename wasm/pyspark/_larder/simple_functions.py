@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 from pyspark._larder.signatures import SIGNATURES
-from pyspark.sql.column import Column, call, literal, to_column
+from pyspark.sql.column import Column, call, literal, plain, to_column
 
 
 def _value(argument: Any) -> Column:
@@ -18,14 +18,14 @@ def _name_or_value(argument: Any) -> Column:
     return to_column(argument) if isinstance(argument, str) else literal(argument)
 
 
-_CONVERTERS = {"'": _value, "#": _name_or_value}
+_CONVERTERS = {"!": lambda argument: literal(plain(argument)), "'": _value, "#": _name_or_value}
 
 
 @cache
 def _binder(name: str, signature: str) -> Callable[..., tuple[Any, ...]]:
     """A function that takes these parameters and returns their values, so that Python itself binds
     keywords and words the errors. It is compiled on first use, which keeps the import quick."""
-    parameters = [parameter.lstrip("'#") for parameter in signature.split()]
+    parameters = [parameter.lstrip("!'#") for parameter in signature.split()]
     values = "".join(parameter.lstrip("*").partition("=")[0] + "," for parameter in parameters)
     binder: Callable[..., tuple[Any, ...]] = eval(f"lambda {','.join(parameters)}: ({values})")
     binder.__qualname__ = name

@@ -33,6 +33,13 @@ def literal(value: Any, kind: DataType | None = None) -> Column:
     return Column("literal", value=Literal(value, kind))
 
 
+def plain(value: Any) -> Any:
+    """For an argument that cannot be a Column. PySpark's bridge takes one for a list, and fails."""
+    if isinstance(value, Column):
+        iter(value)
+    return value
+
+
 def to_column(value: Any) -> Column:
     """A Column as it is, and a string as the name of one."""
     require(value, (Column, str), "NOT_COLUMN_OR_STR", "col")
@@ -58,6 +65,10 @@ def _unary(name: str) -> Callable[[Column], Column]:
 
 def _binary(name: str) -> Callable[[Column, Any], Column]:
     return lambda self, other: call(name, self, other)
+
+
+def _matching(name: str) -> Callable[[Column, str], Column]:
+    return lambda self, other: call(name, self, plain(other))
 
 
 def _reflected(name: str) -> Callable[[Column, Any], Column]:
@@ -106,7 +117,7 @@ class Column:
     bitwiseAND, bitwiseOR, bitwiseXOR = _binary("&"), _binary("|"), _binary("^")
     contains = _binary("contains")
     startswith, endswith = _binary("startswith"), _binary("endswith")
-    like, ilike, rlike = _binary("like"), _binary("ilike"), _binary("rlike")
+    like, ilike, rlike = _matching("like"), _matching("ilike"), _matching("rlike")
     isNull, isNotNull, isNaN = _unary("isNull"), _unary("isNotNull"), _unary("isNaN")
 
     asc = asc_nulls_first = _ordering(descending=False, nulls_first=True)

@@ -7,7 +7,16 @@ from functools import reduce
 from itertools import accumulate, pairwise
 from typing import Any
 
-from pyspark._larder.checks import NO_VALUE, coded, no_attribute, require, spread, wrong_type
+from pyspark._larder.checks import (
+    NO_VALUE,
+    coded,
+    no_attribute,
+    require,
+    require_floats,
+    require_int,
+    spread,
+    wrong_type,
+)
 from pyspark._larder.frame import Frame
 from pyspark._larder.lacking import lacks
 from pyspark._larder.seeds import seed_or_random
@@ -134,11 +143,11 @@ class DataFrame(Frame):
     where = filter
 
     def limit(self, num: int) -> DataFrame:
-        require(num, int, "NOT_INT", "num")
+        require_int(num, "num")
         return self._step("limit", count=num)
 
     def offset(self, num: int) -> DataFrame:
-        require(num, int, "NOT_INT", "num")
+        require_int(num, "num")
         return self._step("offset", count=num)
 
     def distinct(self) -> DataFrame:
@@ -175,6 +184,7 @@ class DataFrame(Frame):
         if min(weights, default=0) < 0:
             text = f"Value for `weights` must be positive, got '{min(weights)}'."
             raise coded(PySparkValueError, "VALUE_NOT_POSITIVE", text)
+        require_floats(weights, "weights")
         # Python's sum() compensates for rounding, and Spark's does not.
         *_, total = accumulate(weights, initial=0.0)
         if total == 0:
@@ -232,7 +242,7 @@ class DataFrame(Frame):
         return self._repartition("repartition_by_range", numPartitions, cols)
 
     def coalesce(self, numPartitions: int) -> DataFrame:
-        require(numPartitions, int, "NOT_INT", "numPartitions")
+        require_int(numPartitions, "numPartitions")
         return self._step("coalesce", count=numPartitions)
 
     def hint(self, name: str, *parameters: Any) -> DataFrame:

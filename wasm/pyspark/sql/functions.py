@@ -16,7 +16,7 @@ from pyspark._larder.seeds import seed_or_random
 from pyspark._larder.signatures import LACKING
 from pyspark._larder.simple_functions import simple_functions
 from pyspark.errors import PySparkValueError, unsupported
-from pyspark.sql.column import Column, call, literal, to_column
+from pyspark.sql.column import Column, call, literal, plain, to_column
 from pyspark.sql.types import DataType, LongType, StringType
 from pyspark.sql.udf import UserDefinedFunction
 
@@ -142,13 +142,13 @@ def log(arg1: Any, arg2: Any = None) -> Column:
 
 
 def from_unixtime(timestamp: Any, format: str = _TIME_FORMAT) -> Column:
-    return call("from_unixtime", to_column(timestamp), format)
+    return call("from_unixtime", to_column(timestamp), plain(format))
 
 
 def unix_timestamp(timestamp: Any = None, format: str = _TIME_FORMAT) -> Column:
     if timestamp is None:
         return call("unix_timestamp", call("current_timestamp"))
-    return call("unix_timestamp", to_column(timestamp), format)
+    return call("unix_timestamp", to_column(timestamp), plain(format))
 
 
 def to_json(col: Any, options: dict[str, str] | None = None) -> Column:
@@ -241,7 +241,7 @@ def array_sort(col: Any, comparator: Callable[..., Column] | None = None) -> Col
 globals().update(simple_functions(), **lacking_names(LACKING))
 
 _IMPORTED = """Any Callable Column DataType LACKING LongType PySparkValueError StringType
-    TYPE_CHECKING annotations builtins call coded lacking_names literal require seed_or_random
+    TYPE_CHECKING annotations builtins call coded lacking_names literal plain require seed_or_random
     simple_functions spread to_column unsupported""".split()
 # PySpark has these, but leaves them out of `import *`.
 _UNLISTED = """approxCountDistinct bitwiseNOT chr countDistinct partitioning random shiftLeft

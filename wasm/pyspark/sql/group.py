@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from pyspark._larder.checks import coded, require
 from pyspark._larder.lacking import lacks
 from pyspark.errors import AnalysisException, UnsupportedOperationException
-from pyspark.sql.column import Column, call, literal
+from pyspark.sql.column import Column, call, literal, plain
 
 if TYPE_CHECKING:
     from pyspark.sql.dataframe import DataFrame
@@ -55,7 +55,7 @@ class GroupedData:
 
     def _of_numbers(self, function: str, names: tuple[str, ...]) -> DataFrame:
         for name in names:
-            require(name, str, "NOT_STR", "cols")
+            require(plain(name), str, "NOT_STR", "cols")
         return self._df._step("aggregate_numbers", function=function, names=names, **self._fields)
 
     def avg(self, *cols: str) -> DataFrame:
@@ -72,11 +72,14 @@ class GroupedData:
     def sum(self, *cols: str) -> DataFrame:
         return self._of_numbers("sum", cols)
 
-    def pivot(self, pivot_col: str | Column, values: list[Any] | None = None) -> GroupedData:
+    def pivot(self, pivot_col: str, values: list[Any] | None = None) -> GroupedData:
+        require(plain(pivot_col), str, "NOT_STR", "pivot_col")
+        return self._pivot(self._df[pivot_col], values)
+
+    def _pivot(self, column: Column, values: list[Any] | None = None) -> GroupedData:
         if "pivot" in self._fields:
             text = "The PIVOT clause may be used at most once per SUBQUERY operation."
             raise coded(UnsupportedOperationException, "REPEATED_CLAUSE", f"{text} SQLSTATE: 42614")
-        column = self._df[pivot_col] if isinstance(pivot_col, str) else pivot_col
         chosen = self._distinct(column) if values is None else list(map(literal, values))
         return GroupedData(self._df, pivot=column, values=chosen, **self._fields)
 

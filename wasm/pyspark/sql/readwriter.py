@@ -88,7 +88,7 @@ class DataFrameReader(_Options):
             raise unsupported(f"reading the {self._format} format")
         paths = spread((self._path(path),))
         for each in paths:
-            require(each, str, "NOT_STR_OR_LIST", "path")
+            require(each, str, "NOT_STR_OR_LIST_OF_RDD", "path")
         return self._spark._frame(
             "read_csv", format=self._format, paths=paths, options=self._options, schema=self._schema
         )

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING, Any
 
-from pyspark._larder.checks import coded, require, wrong_type
+from pyspark._larder.checks import coded, require, require_floats, wrong_type
 from pyspark._larder.lacking import lacks
 from pyspark._larder.seeds import seed_or_random
 from pyspark.errors import IllegalArgumentException, PySparkValueError
@@ -49,7 +49,8 @@ class DataFrameStatFunctions:
             text = f"must be greater than or equal to 0, got '{relativeError}'."
             raise coded(PySparkValueError, "NEGATIVE_VALUE", f"Value for `relativeError` {text}")
         accuracy = max(1, round(1 / max(relativeError, 1 / _MAX_ACCURACY)))
-        shares = list(map(float, probabilities))
+        require_floats(probabilities, "probabilities")
+        shares = list(probabilities)
         quantiles = [
             call(
                 "percentile_approx",
@@ -81,7 +82,7 @@ class DataFrameStatFunctions:
         require(col1, str, "NOT_STR", "col1")
         require(col2, str, "NOT_STR", "col2")
         grouped = self.df.groupBy(_label(col1).alias(f"{col1}_{col2}"))
-        counts = grouped.pivot(call("regexp_replace", _label(col2), "`", "")).count()
+        counts = grouped._pivot(call("regexp_replace", _label(col2), "`", "")).count()
         return counts._step("fill", value=literal(0, LongType()))
 
     def sampleBy(self, col: Any, fractions: dict[Any, float], seed: int | None = None) -> DataFrame:

@@ -74,8 +74,10 @@ class NullType(DataType):
 
 
 class StringType(AtomicType):
-    def __init__(self, collation: str = "UTF8_BINARY") -> None:
-        if collation != "UTF8_BINARY":
+    collation = "UTF8_BINARY"
+
+    def __init__(self, collation: str = collation) -> None:
+        if collation != self.collation:
             raise unsupported("collations")
 
 
