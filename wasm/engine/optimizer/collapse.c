@@ -9,6 +9,24 @@ static bool is_cheap(const Expr *expr) {
   return true;
 }
 
+// How often the expression takes a fixed field or item of the column.
+static int count_extractions(const Expr *expr, int id) {
+  if (expr_is_call_among(expr, " getfield getitem ") && operand(expr, 0)->kind == EXPR_COLUMN &&
+      operand(expr, 1)->kind == EXPR_LITERAL) {
+    return operand(expr, 0)->id == id;
+  }
+  int count = 0;
+  LIST_EACH(arg, expr->args) count += count_extractions(arg, id);
+  return count;
+}
+
+// A struct or an array that is built only to be taken apart need not be built at all.
+static bool is_only_taken_apart(const Expr *named, ExprList upper, int uses) {
+  TRY(expr_is_call_among(expr_unalias(named), " named_struct array "));
+  LIST_EACH(expr, upper) uses -= count_extractions(expr, named->id);
+  return uses == 0;
+}
+
 // Merging must neither redraw a random value nor repeat real work.
 static bool can_merge(Optimizer *optimizer, ExprList upper, ExprList lower,
                       const ColumnMap *aliases) {
@@ -17,7 +35,8 @@ static bool can_merge(Optimizer *optimizer, ExprList upper, ExprList lower,
   LIST_EACH(named, lower) {
     int uses = named->kind == EXPR_ALIAS ? column_map_uses(&used, named->id) : 0;
     if (uses == 0) continue;
-    TRY(expr_is_deterministic(named) && (uses == 1 || is_cheap(expr_unalias(named))));
+    TRY(expr_is_deterministic(named));
+    TRY(uses == 1 || is_cheap(expr_unalias(named)) || is_only_taken_apart(named, upper, uses));
   }
   LIST_EACH(expr, upper) TRY(expr->kind == EXPR_COLUMN || can_inline(expr, aliases));
   return true;

@@ -48,7 +48,7 @@ static int set_index(Expansion *expansion, const Expr *call) {
 static const Expr *column_for(Optimizer *optimizer, Operands *operands, const Expr *source) {
   int position = exprs_find(operands->sources, source);
   if (position >= 0) return operands->columns.items[position];
-  const char *name = expr_text(optimizer->arena, source, PRINT_NAME);
+  const char *name = expr_text(optimizer->arena, source, PRINT_SQL);
   const Expr *column = expr_column(optimizer->context, name, source->type, true);
   LIST_PUSH(optimizer->arena, operands->sources, source);
   LIST_PUSH(optimizer->arena, operands->columns, column);
@@ -82,8 +82,10 @@ static const Expr *finish_distinct(Expansion *expansion, const Expr *call) {
   Arena *arena = optimizer->arena;
   int index = set_index(expansion, call);
   ExprList operands = {0}, original = operands_of_call(call);
+  LIST_EACH(source, expansion->sets.items[index])
+    column_for(optimizer, &expansion->distinct, source);
   LIST_EACH(arg, original) {
-    bool copied = exprs_find(expansion->sets.items[index], arg) >= 0;
+    bool copied = !expr_is_foldable(arg);
     LIST_PUSH(arena, operands, copied ? column_for(optimizer, &expansion->distinct, arg) : arg);
   }
   const Expr *filter = is_group(expansion, index + 1);
@@ -99,13 +101,21 @@ static const Expr *finish_distinct(Expansion *expansion, const Expr *call) {
 static const Expr *finish_plain(Expansion *expansion, const Expr *call) {
   Optimizer *optimizer = expansion->optimizer;
   Arena *arena = optimizer->arena;
-  ExprList args = {0};
-  LIST_EACH(arg, call->args) {
+  ExprList args = {0}, operands = operands_of_call(call);
+  LIST_EACH(arg, operands) {
     LIST_PUSH(arena, args,
               expr_is_foldable(arg) ? arg : column_for(optimizer, &expansion->plain, arg));
   }
+  if (call->aggregate.filtered) {
+    ExprList used = {0};
+    expr_collect_columns(arena, filter_of_call(call), &used);
+    LIST_EACH(column, used) column_for(optimizer, &expansion->plain, column);
+    LIST_PUSH(arena, args,
+              expr_replace_equal(arena, filter_of_call(call), expansion->plain.sources,
+                                 expansion->plain.columns));
+  }
   const Expr *result = add_first_result(expansion, expr_with_args(arena, call, args),
-                                        expr_text(arena, call, PRINT_NAME));
+                                        expr_text(arena, call, PRINT_SQL));
   const Expr *first = make_aggregate_call(optimizer, "first", EXPRS(arena, result), true);
   first = filtered_call(arena, first, first->args, is_group(expansion, 0));
   if (call->nullable) return first;

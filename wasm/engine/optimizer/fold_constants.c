@@ -12,6 +12,9 @@ static const Expr *fold(Optimizer *optimizer, const Expr *expr, bool in_branch) 
     }
     return in_branch ? expr : NULL;
   }
+  if (expr_is_call(expr, "size") && expr_is_call(operand(expr, 0), "array")) {
+    return expr_int(optimizer->arena, operand(expr, 0)->args.count);
+  }
   in_branch = in_branch || expr_is_call_among(expr, " if case coalesce nanvl ");
   ExprList args = expr->args;
   LIST_EACH(arg, expr->args) {
@@ -79,12 +82,12 @@ const Expr *propagate_nulls(Optimizer *optimizer, const Expr *expr) {
   return expr;
 }
 
-// A comparison is null exactly when one of its operands is.
+// A comparison is null exactly when one of its operands is. An equality is left whole, since NOT IN
+// is recognised by its isnull(a = b).
 const Expr *push_null_tests_down(Optimizer *optimizer, const Expr *expr) {
   if (!is_null_test(expr)) return expr;
   const Expr *tested = operand(expr, 0);
-  if (!expr_is_call_among(tested, " not = < <= > >= ") || !expr_is_deterministic(tested))
-    return expr;
+  if (!expr_is_call_among(tested, " not < <= > >= ") || !expr_is_deterministic(tested)) return expr;
   ExprList tests = {0};
   LIST_EACH(arg, tested->args) {
     LIST_PUSH(optimizer->arena, tests, CALL(optimizer->context, expr->function->name, arg));
@@ -92,9 +95,11 @@ const Expr *push_null_tests_down(Optimizer *optimizer, const Expr *expr) {
   return operands_joined(optimizer->context, tests, expr_is_call(expr, "isnull") ? "or" : "and");
 }
 
-// (a + 1) + 2 becomes a + 3. Only integers allow this without changing the result.
+// (1 + a) + 2 becomes a + 3, and a * 1 becomes a. Only integers allow this without changing the
+// result.
 const Expr *reorder_arithmetic(Optimizer *optimizer, const Expr *expr) {
-  if (expr->depth < 3 || !type_is_integral(expr->type) || !expr_is_call_among(expr, " + * ")) {
+  if (expr->kind != EXPR_CALL || !type_is_integral(expr->type) ||
+      !expr_is_call_among(expr, " + * ")) {
     return expr;
   }
   const char *name = expr->function->name;
@@ -104,10 +109,14 @@ const Expr *reorder_arithmetic(Optimizer *optimizer, const Expr *expr) {
     ExprList *group = term->kind == EXPR_LITERAL ? &constants : &others;
     LIST_PUSH(optimizer->scratch, *group, term);
   }
-  if (constants.count < 2 || others.count == 0 || !expr_is_deterministic(expr)) return expr;
+  if (constants.count == 0 || others.count == 0 || !expr_is_deterministic(expr)) return expr;
   const Expr *constant =
       fold(optimizer, operands_joined(optimizer->context, constants, name), true);
-  if (constant->kind != EXPR_LITERAL) return expr;
+  if (!is_value_literal(constant)) return expr;
+  bool multiplies = name[0] == '*';
+  if (constant->value.i == multiplies) return operands_joined(optimizer->context, others, name);
+  if (multiplies && constant->value.i == 0 && !expr->nullable) return constant;
+  if (constant == operand(expr, 1) && others.count == 1) return expr;
   return CALL(optimizer->context, name, operands_joined(optimizer->context, others, name),
               constant);
 }

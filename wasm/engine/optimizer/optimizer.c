@@ -74,7 +74,11 @@ static const Step FINISH_ANALYSIS[] = {
     EXPRESSIONS(UP, drop_needless_distinct),
 };
 
-static const Step UNIONS[] = {RULE(UP, remove_noops), RULE(DOWN, combine_unions)};
+static const Step UNIONS[] = {
+    RULE(UP, remove_noops),
+    RULE(DOWN, combine_unions),
+    RULE(UP, drop_repeated_branches),
+};
 
 static const Step LOCAL_RELATIONS[] = {
     RULE(UP, evaluate_local_relations),

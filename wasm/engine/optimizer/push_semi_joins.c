@@ -24,6 +24,13 @@ static bool would_broadcast(Optimizer *optimizer, const Plan *join) {
          plan_statistics(plan_right(join)).bytes <= threshold;
 }
 
+static bool computes_columns(const Plan *project) {
+  LIST_EACH(named, project->exprs) {
+    if (expr_unalias(named)->args.count > 0) return true;
+  }
+  return false;
+}
+
 static const Plan *push_past_aliases(Optimizer *optimizer, const Plan *join) {
   const Plan *node = plan_child(join), *below = plan_child(node);
   if (!exprs_are_deterministic(node->exprs) || shares_columns(optimizer, below, plan_right(join))) {
@@ -76,7 +83,10 @@ const Plan *push_semi_joins(Optimizer *optimizer, const Plan *plan) {
     case PLAN_AGGREGATE:
       if (left->keys.count == 0 || !would_broadcast(optimizer, plan)) return plan;
       return push_past_aliases(optimizer, plan);
-    case PLAN_PROJECT: return push_past_aliases(optimizer, plan);
+    case PLAN_PROJECT:
+      if (plan->condition && computes_columns(left) && !join_is_closed(optimizer, plan))
+        return plan;
+      return push_past_aliases(optimizer, plan);
     case PLAN_UNION: return push_into_union(optimizer, plan);
     case PLAN_JOIN: return push_into_join(optimizer, plan);
     default: break;

@@ -9,7 +9,7 @@ Rule attach_hints, remove_wrappers, pull_out_nondeterministic, pull_out_grouping
 Simplifier replace_shorthand;
 
 // set_operations.c
-Rule replace_set_operations, combine_unions, push_project_into_union;
+Rule replace_set_operations, combine_unions, drop_repeated_branches, push_project_into_union;
 
 // fold_constants.c
 Rule propagate_constants, propagate_foldables;

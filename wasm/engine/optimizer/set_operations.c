@@ -1,5 +1,6 @@
 // Restates distinct, intersect and except with aggregates and joins, and flattens unions.
 #include "optimizer/rules.h"
+#include "plan/fingerprint.h"
 
 static const Plan *make_distinct(Optimizer *optimizer, const Plan *child) {
   return make_aggregate(optimizer, child->output, child->output, child);
@@ -50,6 +51,46 @@ static const Plan *replace_with_join(Optimizer *optimizer, const Plan *plan, Joi
   return make_distinct(optimizer, make_join(optimizer, type, condition, left, right));
 }
 
+static const Plan *under_filters(const Plan *plan) {
+  while (plan->kind == PLAN_FILTER) plan = plan_child(plan);
+  return plan;
+}
+
+// A side of an except without the filters at its top or right under its projection. Their
+// conditions are added to `removed`.
+static const Plan *unfiltered(Optimizer *optimizer, const Plan *plan, ExprList *removed) {
+  const Plan *top = plan->kind == PLAN_PROJECT ? plan_child(plan) : plan;
+  for (const Plan *filter = top; filter->kind == PLAN_FILTER; filter = plan_child(filter)) {
+    *removed = exprs_concat(optimizer->arena, EXPRS(optimizer->arena, filter->condition), *removed);
+  }
+  return make_project(optimizer, top == plan ? plan->output : plan->exprs, under_filters(top));
+}
+
+// Taking away a filtered copy of the same rows is the opposite filter. NULL when that is not so.
+static const Plan *except_as_filter(Optimizer *optimizer, const Plan *plan) {
+  const Context *context = optimizer->context;
+  const Plan *left = plan_child(plan), *right = plan_right(plan);
+  ExprList ignored = {0}, conditions = {0};
+  const Plan *right_rows = unfiltered(optimizer, right, &conditions);
+  const Expr *condition = function_conjunction(context, conditions);
+  if (!condition || !expr_is_deterministic(condition) ||
+      !expr_uses_only(condition, right->output) || !exprs_are_deterministic(right_rows->exprs) ||
+      !fingerprint_equal(fingerprint_plan(unfiltered(optimizer, left, &ignored)),
+                         fingerprint_plan(right_rows))) {
+    return NULL;
+  }
+  condition = expr_substitute(optimizer->arena, condition, right->output, left->output);
+  const Expr *taken = CALL(context, "coalesce", condition, expr_boolean(optimizer->arena, false));
+  return make_distinct(
+      optimizer,
+      make_filter(optimizer, EXPRS(optimizer->arena, CALL(context, "not", taken)), left));
+}
+
+static const Plan *replace_except(Optimizer *optimizer, const Plan *plan) {
+  const Plan *filtered = except_as_filter(optimizer, plan);
+  return filtered ? filtered : replace_with_join(optimizer, plan, JOIN_ANTI);
+}
+
 static const Plan *with_marks(Optimizer *optimizer, ExprList marks, const Plan *plan) {
   return make_project(optimizer, exprs_concat(optimizer->arena, marks, plan->output), plan);
 }
@@ -69,7 +110,7 @@ static const Plan *replicate_rows(Optimizer *optimizer, const Expr *count, ExprL
                    .exprs = EXPRS(arena, generator),
                    .output = exprs_concat(arena, child->output, made),
                    .generate = {.made_count = made.count}};
-  return make_project(optimizer, made, make_unary(optimizer, generate, child));
+  return make_project(optimizer, columns, make_unary(optimizer, generate, child));
 }
 
 static const Expr *aggregated(Optimizer *optimizer, const char *function, const Expr *column,
@@ -135,8 +176,7 @@ const Plan *replace_set_operations(Optimizer *optimizer, const Plan *plan) {
       return plan->all ? replace_intersect_all(optimizer, plan)
                        : replace_with_join(optimizer, plan, JOIN_SEMI);
     case PLAN_EXCEPT:
-      return plan->all ? replace_except_all(optimizer, plan)
-                       : replace_with_join(optimizer, plan, JOIN_ANTI);
+      return plan->all ? replace_except_all(optimizer, plan) : replace_except(optimizer, plan);
     default: return plan;
   }
 }
@@ -193,4 +233,21 @@ const Plan *combine_unions(Optimizer *optimizer, const Plan *plan) {
   if (branches.count == both->children.count) return plan;
   both = make_union(optimizer, branches);
   return distinct ? with_child(optimizer, plan, both) : both;
+}
+
+// Under a distinct, a branch that repeats another adds nothing.
+const Plan *drop_repeated_branches(Optimizer *optimizer, const Plan *plan) {
+  if (!is_distinct_union(plan)) return plan;
+  const Plan *both = plan_child(plan);
+  PlanList branches = {0};
+  Fingerprint *seen = NEW_ARRAY(optimizer->scratch, Fingerprint, both->children.count);
+  LIST_EACH(branch, both->children) {
+    seen[branches.count] = fingerprint_plan(branch);
+    int first = 0;
+    while (!fingerprint_equal(seen[first], seen[branches.count])) first++;
+    if (first == branches.count) LIST_PUSH(optimizer->arena, branches, branch);
+  }
+  if (branches.count == both->children.count) return plan;
+  return with_child(optimizer, plan,
+                    branches.count > 1 ? make_union(optimizer, branches) : branches.items[0]);
 }

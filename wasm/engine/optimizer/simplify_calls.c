@@ -68,7 +68,8 @@ static const Expr *simplify_cast(Optimizer *optimizer, const Expr *cast) {
   // Types that compare equal may still differ in the names and nullability inside them.
   if (!type_is_nested(cast->type) && type_equal(inner->type, cast->type)) return inner;
   if (inner->kind == EXPR_CAST && widens_exactly(operand(inner, 0)->type, inner->type) &&
-      widens_exactly(inner->type, cast->type)) {
+      (widens_exactly(inner->type, cast->type) ||
+       (type_is_integral(inner->type) && type_is_floating(cast->type)))) {
     return cast_implicit(optimizer->context, operand(inner, 0), cast->type);
   }
   return cast;

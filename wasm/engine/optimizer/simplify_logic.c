@@ -136,11 +136,6 @@ static bool is_branch_condition(const Expr *call, int index) {
 static const Expr *nulls_as_false(Optimizer *optimizer, const Expr *condition) {
   Arena *arena = optimizer->arena;
   if (is_null_literal(condition)) return expr_boolean(arena, false);
-  if (expr_is_call(condition, "<=>")) {
-    bool right = is_boolean_literal(operand(condition, 1), true);
-    if (!right && !is_boolean_literal(operand(condition, 0), true)) return condition;
-    return nulls_as_false(optimizer, operand(condition, !right));
-  }
   if (!expr_is_call_among(condition, " and or if case ")) return condition;
   ExprList args = {0};
   LIST_EACH(arg, condition->args)

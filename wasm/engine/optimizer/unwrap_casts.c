@@ -113,14 +113,16 @@ static const Expr *unwrap(Optimizer *optimizer, const char *name, const Expr *ca
 static const Expr *unwrap_in(Optimizer *optimizer, const Expr *expr) {
   const Expr *cast = operand(expr, 0), *column = operand(cast, 0);
   if (expr_is_foldable(column) || !widens_exactly(column->type, cast->type)) return expr;
-  ExprList args = EXPRS(optimizer->arena, column);
+  ExprList args = EXPRS(optimizer->arena, column), values = {0};
   for (int i = 1; i < expr->args.count; i++) {
     const Expr *item = operand(expr, i);
     Nearest nearest = {.literal = expr_null(optimizer->arena, column->type)};
     if (item->kind != EXPR_LITERAL) return expr;
     if (!item->value.null && !find_nearest(optimizer, item, column->type, &nearest)) return expr;
-    if (nearest.order == 0) LIST_PUSH(optimizer->arena, args, nearest.literal);
+    ExprList *group = item->value.null ? &args : &values;
+    if (nearest.order == 0) LIST_PUSH(optimizer->arena, *group, nearest.literal);
   }
+  args = exprs_concat(optimizer->arena, args, values);
   if (args.count == 1) return unless_null(optimizer, column, false);
   return function_must_call(optimizer->context, expr->function->name, args);
 }

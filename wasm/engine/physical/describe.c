@@ -3,13 +3,14 @@
 
 #include <math.h>
 
-#include "optimizer/predicates.h"
+#include "base/text.h"
 #include "physical/explain.h"
 #include "physical/source_filters.h"
 #include "physical/strategies.h"
 #include "plan/expr_print.h"
 
 enum { LONGEST_SCAN_DETAIL = 100 };
+static const double LARGEST_SIZE_WITH_UNIT = 0x1p71;
 
 const char *physical_name(Arena *arena, const Physical *node) {
   static const char *const NAMES[] = {
@@ -323,13 +324,9 @@ static void describe_count(Buffer *out, double count) {
 }
 
 void describe_statistics(Buffer *out, Statistics statistics) {
-  static const char *const UNITS[] = {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
-  double size = statistics.bytes;
-  int unit = 0;
-  for (; size >= 2048 && unit < COUNT_OF(UNITS); unit++) size /= 1024;
   buffer_text(out, ", Statistics(sizeInBytes=");
-  if (unit < COUNT_OF(UNITS)) {
-    buffer_printf(out, "%.1f %s", floor(size * 10 + 0.5) / 10, UNITS[unit]);
+  if (statistics.bytes < LARGEST_SIZE_WITH_UNIT) {
+    print_byte_size(out, statistics.bytes);
   } else {
     describe_count(out, fmin(statistics.bytes, 1e308));
     buffer_text(out, " B");

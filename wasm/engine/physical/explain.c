@@ -90,6 +90,18 @@ static void print_logical(const Context *context, const Plan *plan, bool with_co
   buffer_char(out, '\n');
 }
 
+static void print_parsed(const Context *context, const QueryPlans *plans, Buffer *out) {
+  const Plan *plan = plans->parsed;
+  if (plan->kind == PLAN_CSV) {
+    return buffer_printf(
+        out, "UnresolvedDataSource format: %s, isStreaming: false, paths: %d provided\n\n",
+        plan->csv->is_text ? "text" : "csv", plan->csv->roots.count);
+  }
+  // DataFrame.join() analyzes its condition at once.
+  bool joins_frames = plan->kind == PLAN_JOIN && plan->condition;
+  print_logical(context, joins_frames ? plans->analyzed : plan, false, out);
+}
+
 static void print_schema_line(const Context *context, ExprList columns, Buffer *out) {
   int shown = MIN(columns.count, MAX(context->settings->max_fields, 0));
   for (int i = 0; i < shown; i++) {
@@ -116,7 +128,7 @@ bool explain(const Context *context, const QueryPlans *plans, const char *mode, 
   }
   if (extended) {
     buffer_text(out, "== Parsed Logical Plan ==\n");
-    print_logical(context, plans->parsed, false, out);
+    print_parsed(context, plans, out);
     buffer_text(out, "== Analyzed Logical Plan ==\n");
     print_schema_line(context, plans->analyzed->output, out);
     print_logical(context, plans->analyzed, false, out);

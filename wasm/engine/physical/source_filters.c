@@ -1,7 +1,6 @@
 // The simple conditions that Spark hands to a data source, which explain() lists as PushedFilters.
 #include "physical/source_filters.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 
 #include "optimizer/predicates.h"
@@ -58,12 +57,6 @@ bool source_filter_accepts(const Expr *condition) {
   return true;
 }
 
-static void print_column(Buffer *out, const Expr *column) {
-  bool plain = !isdigit((unsigned char)column->name[0]);
-  for (const char *c = column->name; *c; c++) plain &= isalnum((unsigned char)*c) || *c == '_';
-  buffer_printf(out, plain ? "%s" : "`%s`", column->name);
-}
-
 // Values print as the Java objects that a source receives.
 static const char *value_text(Arena *arena, const Expr *value) {
   if (value->kind == EXPR_SUBQUERY) return arena_printf(arena, "ScalarSubquery#%d", value->id);
@@ -91,9 +84,7 @@ static void print_values(Buffer *out, ExprList values, bool as_list) {
 
 void source_filter_print(Buffer *out, const Expr *condition) {
   if (condition->kind == EXPR_COLUMN) {
-    buffer_text(out, "EqualTo(");
-    print_column(out, condition);
-    buffer_text(out, ",true)");
+    buffer_printf(out, "EqualTo(%s,true)", condition->name);
     return;
   }
   const char *function = condition->function->name;
@@ -107,7 +98,7 @@ void source_filter_print(Buffer *out, const Expr *condition) {
       source_filter_print(out, arg);
     }
   } else {
-    print_column(out, operand(condition, mirrored));
+    buffer_text(out, operand(condition, mirrored)->name);
     ExprList values = exprs_range(condition->args, !mirrored, condition->args.count - mirrored);
     print_values(out, values, strcmp(filter->name, "In") == 0);
   }

@@ -1,72 +1,10 @@
 // Logical plans as explain() shows them, before analysis and after it.
 #include "plan/plan_print.h"
 
-#include "plan/expr_print.h"
+#include "plan/plan_print_parsed.h"
 
 static const char *const HINT_NAMES[] = {"", "broadcast", "merge", "shuffle_hash",
                                          "shuffle_replicate_nl"};
-
-// Whether Spark, which takes a node built from resolved parts as resolved, would mark it with "'".
-static bool is_unresolved(Arena *arena, const Plan *plan) {
-  if (plan->resolved) return false;
-  if (plan->kind >= PLAN_TABLE && plan->kind != PLAN_VALUES) return true;
-  if (plan->kind == PLAN_JOIN && (plan->join.natural || plan->names.count > 0)) return true;
-  ExprList exprs = plan_exprs(arena, plan);
-  LIST_EACH(expr, exprs) {
-    if (!expr_unalias(expr)->resolved) return true;
-  }
-  LIST_EACH(child, plan->children) {
-    if (is_unresolved(arena, child)) return true;
-  }
-  return false;
-}
-
-static const char *names_text(Arena *arena, NameList names) {
-  Buffer text = {0};
-  LIST_EACH(name, names) buffer_printf(&text, name_index ? ", %s" : "%s", name);
-  return buffer_finish(&text, arena);
-}
-
-// A dotted name with another separator between its parts.
-static const char *parts_text(Arena *arena, const char *name, const char *separator) {
-  Buffer text = {0};
-  for (const char *c = name; *c; c++) {
-    if (*c == '.') {
-      buffer_text(&text, separator);
-    } else {
-      buffer_char(&text, *c);
-    }
-  }
-  return buffer_finish(&text, arena);
-}
-
-// Before analysis, a result that has no name yet shows as such.
-static ExprList shown_results(Arena *arena, const Plan *plan) {
-  if (plan->resolved) return plan->exprs;
-  ExprList shown = {0};
-  LIST_EACH(expr, plan->exprs) {
-    bool named = expr->kind == EXPR_ALIAS || expr->kind == EXPR_COLUMN || expr->kind == EXPR_NAME ||
-                 expr->kind == EXPR_STAR;
-    const char *text = expr_text(arena, expr, PRINT_PLAN);
-    LIST_PUSH(arena, shown,
-              named ? expr : expr_string(arena, arena_printf(arena, "unresolvedalias(%s)", text)));
-  }
-  return shown;
-}
-
-// Before analysis, a rollup or cube is one key that holds the others.
-static ExprList shown_keys(Arena *arena, const Plan *plan) {
-  static const char *const NAMES[] = {"", "rollup", "cube", "groupingsets"};
-  if (plan->resolved || plan->grouping.kind == GROUP_PLAIN) return plan->keys;
-  Buffer text = {0};
-  buffer_printf(&text, "%s(", NAMES[plan->grouping.kind]);
-  for (int i = 0; i < plan->keys.count && plan->grouping.kind != GROUP_SETS; i++) {
-    buffer_printf(&text, "Vector(%d), ", i);
-  }
-  expr_print_list(&text, plan->keys, ", ", PRINT_PLAN);
-  buffer_char(&text, ')');
-  return EXPRS(arena, expr_string(arena, buffer_finish(&text, arena)));
-}
 
 static void print_join_arguments(Arena *arena, const Plan *plan, Arguments *arguments) {
   const char *type = join_type_name(plan->join.type);
@@ -121,31 +59,6 @@ static void print_leaf_arguments(Arena *arena, const Plan *plan, Arguments *argu
   }
 }
 
-static void print_unanalyzed_arguments(Arena *arena, const Plan *plan, Arguments *arguments) {
-  switch (plan->kind) {
-    case PLAN_TABLE:
-      return argument_text(arguments, "[%s], [], false", parts_text(arena, plan->name, ", "));
-    case PLAN_RENAME: return argument_text(arguments, "[%s]", names_text(arena, plan->names));
-    case PLAN_VALUES: return argument_rows(arguments, plan->exprs, (int)plan->count);
-    case PLAN_CALL:
-      argument_text(arguments, "[%s]", plan->exprs.items[0]->name);
-      argument_list(arguments, plan->exprs.items[0]->args);
-      return argument_text(arguments, "false");
-    case PLAN_WITH: {
-      NameList names = {0};
-      for (int i = 0; i + 1 < plan->children.count; i++) {
-        LIST_PUSH(arena, names, plan->children.items[i]->name);
-      }
-      return argument_text(arguments, "[%s]", names_text(arena, names));
-    }
-    default:
-      argument_list(arguments, plan->keys);
-      argument_expr(arguments, plan->condition);
-      argument_list(arguments, plan->order);
-      return argument_list(arguments, plan->exprs);
-  }
-}
-
 static void print_repartition_arguments(const Plan *plan, Arguments *arguments) {
   argument_list(arguments, plan->keys);
   argument_list(arguments, plan->order);
@@ -156,13 +69,13 @@ static void print_repartition_arguments(const Plan *plan, Arguments *arguments) 
 
 static void print_arguments(Arena *arena, const Plan *plan, Arguments *arguments) {
   int width = plan->output.count;
-  if (plan->kind >= PLAN_TABLE) return print_unanalyzed_arguments(arena, plan, arguments);
+  if (plan->kind >= PLAN_TABLE) return parsed_print_arguments(arena, plan, arguments);
   if (plan->children.count == 0) return print_leaf_arguments(arena, plan, arguments);
   switch (plan->kind) {
     case PLAN_AGGREGATE:
-      argument_list(arguments, shown_keys(arena, plan));
-      return argument_list(arguments, shown_results(arena, plan));
-    case PLAN_PROJECT: return argument_list(arguments, shown_results(arena, plan));
+      argument_list(arguments, parsed_keys(arena, plan));
+      return argument_list(arguments, parsed_results(arena, plan));
+    case PLAN_PROJECT: return argument_list(arguments, parsed_results(arena, plan));
     case PLAN_SORT:
       argument_list(arguments, plan->order);
       return argument_text(arguments, "%s", flag_text(plan->global));
@@ -189,7 +102,7 @@ static void print_arguments(Arena *arena, const Plan *plan, Arguments *arguments
       return argument_list(arguments, exprs_range(plan->output, width - plan->exprs.count, width));
     case PLAN_ALIAS: return argument_text(arguments, "%s", plan->name);
     case PLAN_VIEW:
-      argument_text(arguments, "(`%s`", parts_text(arena, plan->name, "`.`"));
+      argument_text(arguments, "(`%s`", dotted_name_text(arena, plan->name, "`.`"));
       argument_list(arguments, plan->output);
       return buffer_char(arguments->out, ')');
     case PLAN_HINT: return argument_text(arguments, "(strategy=%s)", HINT_NAMES[plan->hint]);
@@ -250,9 +163,11 @@ static const char *node_name(const Plan *plan) {
 static void print_line(const PlanPrinter *printer, const Plan *plan) {
   Arena *arena = printer->context->arena;
   Buffer *out = printer->out;
-  if (plan->kind != PLAN_WITH && is_unresolved(arena, plan)) buffer_char(out, '\'');
+  if (plan->kind != PLAN_WITH && parsed_is_unresolved(arena, plan)) buffer_char(out, '\'');
   if (plan->kind == PLAN_RANGE) {
     print_logical_range(out, plan->range);
+  } else if (plan->kind == PLAN_HINT && !plan->resolved) {
+    buffer_printf(out, "UnresolvedHint %s", HINT_NAMES[plan->hint]);
   } else {
     buffer_text(out, node_name(plan));
     print_arguments(arena, plan, &(Arguments){out, printer->context->settings->max_fields, 0});

@@ -36,6 +36,10 @@ void argument_join_type(Arguments *arguments, JoinType type, const Expr *exists)
 
 static inline const char *flag_text(bool flag) { return flag ? "true" : "false"; }
 const char *join_type_name(JoinType type);
+// a, b, c
+const char *names_text(Arena *arena, NameList names);
+// A dotted name with another separator between its parts.
+const char *dotted_name_text(Arena *arena, const char *name, const char *separator);
 // [a, b, ... 3 more fields]
 void print_fields(Buffer *out, ExprList list, const char *separator, int max_fields);
 // Range (0, 10, step=1, splits=Some(12))

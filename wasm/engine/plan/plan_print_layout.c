@@ -93,3 +93,18 @@ void exprs_collect_subqueries(Arena *arena, ExprList exprs, ExprList *subqueries
     exprs_collect_subqueries(arena, expr->args, subqueries);
   }
 }
+
+const char *names_text(Arena *arena, NameList names) {
+  Buffer text = {0};
+  LIST_EACH(name, names) buffer_printf(&text, name_index ? ", %s" : "%s", name);
+  return buffer_finish(&text, arena);
+}
+
+const char *dotted_name_text(Arena *arena, const char *name, const char *separator) {
+  Buffer text = {0};
+  for (const char *dot; (dot = strchr(name, '.')); name = dot + 1) {
+    buffer_printf(&text, "%.*s%s", (int)(dot - name), name, separator);
+  }
+  buffer_text(&text, name);
+  return buffer_finish(&text, arena);
+}
