@@ -48,13 +48,10 @@ static Statistics join_statistics(const Plan *join, Statistics left) {
   return of_bytes(bounded ? left.bytes + right : fmax(1, left.bytes) * fmax(1, right));
 }
 
-static Statistics union_statistics(const Plan *plan, Statistics total) {
-  for (int i = 1; i < plan->children.count; i++) {
-    Statistics next = plan_statistics(plan->children.items[i]);
-    total.bytes += next.bytes;
-    total.rows = total.rows < 0 || next.rows < 0 ? -1 : total.rows + next.rows;
-  }
-  return total;
+static Statistics union_statistics(const Plan *plan, double bytes) {
+  for (int i = 1; i < plan->children.count; i++)
+    bytes += plan_statistics(plan->children.items[i]).bytes;
+  return of_bytes(bytes);
 }
 
 static Statistics leaf_statistics(const Plan *plan) {
@@ -97,7 +94,7 @@ Statistics plan_statistics(const Plan *plan) {
     case PLAN_TAIL: return of_rows(plan, input.rows < 0 ? count : fmin(input.rows, count));
     case PLAN_OFFSET: return of_rows(plan, fmax(0, input.rows - count));
     case PLAN_JOIN: return join_statistics(plan, input);
-    case PLAN_UNION: return union_statistics(plan, input);
+    case PLAN_UNION: return union_statistics(plan, input.bytes);
     case PLAN_SAMPLE: return sample_statistics(plan->sample, input);
     case PLAN_GENERATE:
     case PLAN_PYTHON:

@@ -61,13 +61,18 @@ static const Expr *simplify_coalesce(Optimizer *optimizer, const Expr *call) {
                         expr_list(optimizer->arena, useful.items, useful.count));
 }
 
+// NOT IN is recognised by its isnull(a = b), which must therefore stay whole.
+static bool is_not_in_test(const Expr *test) {
+  return expr_is_call(test, "isnull") && expr_is_call(operand(test, 0), "=");
+}
+
 const Expr *propagate_nulls(Optimizer *optimizer, const Expr *expr) {
   if (expr->kind == EXPR_AGGREGATE && expr_is_call(expr, "count")) {
     return simplify_count(optimizer, expr);
   }
   if (expr->kind != EXPR_CALL || expr->function->kind != FUNCTION_SCALAR) return expr;
   if (expr_is_call(expr, "coalesce")) return simplify_coalesce(optimizer, expr);
-  if (is_null_test(expr) && !operand(expr, 0)->nullable) {
+  if (is_null_test(expr) && !operand(expr, 0)->nullable && !is_not_in_test(expr)) {
     return expr_boolean(optimizer->arena, expr_is_call(expr, "isnotnull"));
   }
   LIST_EACH(arg, expr->args) {
@@ -82,8 +87,7 @@ const Expr *propagate_nulls(Optimizer *optimizer, const Expr *expr) {
   return expr;
 }
 
-// A comparison is null exactly when one of its operands is. An equality is left whole, since NOT IN
-// is recognised by its isnull(a = b).
+// A comparison is null exactly when one of its operands is.
 const Expr *push_null_tests_down(Optimizer *optimizer, const Expr *expr) {
   if (!is_null_test(expr)) return expr;
   const Expr *tested = operand(expr, 0);

@@ -169,8 +169,8 @@ static void add_null_safe_key(const Context *context, ExprList *keys, const Expr
   LIST_PUSH(arena, *keys, CALL(context, "isnull", key));
 }
 
-static bool belongs_to(const Expr *expr, const Plan *side) {
-  return expr_has_columns(expr) && expr_uses_only(expr, side->output);
+static bool belongs_to(const Expr *expr, const Plan *side, bool may_be_constant) {
+  return (may_be_constant || expr_has_columns(expr)) && expr_uses_only(expr, side->output);
 }
 
 JoinKeys join_keys(Arena *arena, const Context *context, const Plan *join) {
@@ -180,8 +180,8 @@ JoinKeys join_keys(Arena *arena, const Context *context, const Plan *join) {
     bool null_safe = context && expr_is_call(part, "<=>");
     int left = -1;
     for (int i = 0; i < 2 && (null_safe || expr_is_call(part, "=")); i++) {
-      if (belongs_to(operand(part, i), plan_child(join)) &&
-          belongs_to(operand(part, 1 - i), plan_right(join))) {
+      if (belongs_to(operand(part, i), plan_child(join), null_safe) &&
+          belongs_to(operand(part, 1 - i), plan_right(join), null_safe)) {
         left = i;
       }
     }

@@ -63,7 +63,7 @@ static const Plan *unfiltered(Optimizer *optimizer, const Plan *plan, ExprList *
   for (const Plan *filter = top; filter->kind == PLAN_FILTER; filter = plan_child(filter)) {
     *removed = exprs_concat(optimizer->arena, EXPRS(optimizer->arena, filter->condition), *removed);
   }
-  return make_project(optimizer, top == plan ? plan->output : plan->exprs, under_filters(top));
+  return top == plan ? under_filters(top) : with_child(optimizer, plan, under_filters(top));
 }
 
 // Taking away a filtered copy of the same rows is the opposite filter. NULL when that is not so.
@@ -237,7 +237,8 @@ const Plan *combine_unions(Optimizer *optimizer, const Plan *plan) {
 
 // Under a distinct, a branch that repeats another adds nothing.
 const Plan *drop_repeated_branches(Optimizer *optimizer, const Plan *plan) {
-  if (!is_distinct_union(plan)) return plan;
+  bool removes_duplicates = plan->kind == PLAN_DISTINCT || plan->kind == PLAN_DEDUPLICATE;
+  if (!removes_duplicates || plan_child(plan)->kind != PLAN_UNION) return plan;
   const Plan *both = plan_child(plan);
   PlanList branches = {0};
   Fingerprint *seen = NEW_ARRAY(optimizer->scratch, Fingerprint, both->children.count);

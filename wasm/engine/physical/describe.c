@@ -178,6 +178,7 @@ void describe_arguments(const Describer *describer, const Physical *node, Argume
       if (node->kind == PHYSICAL_BROADCAST)
         describe_broadcast(describer->context->arena, node, arguments);
       return argument_text(arguments, "[plan_id=%d]", node->exchange.plan_id);
+    case PHYSICAL_EMPTY: return argument_text(arguments, "[plan_id=0]");
     case PHYSICAL_ADAPTIVE:
       return argument_text(arguments, "isFinalPlan=%s", flag_text(node->adaptive.final));
     case PHYSICAL_QUERY_STAGE:

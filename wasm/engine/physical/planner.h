@@ -10,8 +10,8 @@ MUST_USE bool plan_physical(const Context *context, const Plan *optimized, const
 
 // The steps that adaptive execution repeats as it goes.
 
-// Adds the exchanges and sorts that are missing. Query stages are leaves that offer the
-// partitioning of what they hold.
+// Adds the exchanges and sorts that are missing, and drops those no longer needed. Query stages are
+// leaves that offer the partitioning of what they hold.
 const Physical *physical_ensure_requirements(const Context *context, const Physical *root);
 // Numbers the codegen runs from *next_id on, without entering query stages.
 const Physical *physical_assign_codegen(Arena *arena, const Physical *root, int *next_id);

@@ -204,6 +204,23 @@ static ExprList global_ordering(Arena *arena, const Physical *node) {
   return order;
 }
 
+// An exchange that an earlier pass added is needless once its input turns out to be in place, as a
+// cache may when it has been filled.
+static const Physical *without_needless_exchange(Arena *arena, const Physical *node, int side) {
+  const Physical *input = node->children.items[side];
+  Need need = distribution_need(node, side);
+  const Physical *exchange =
+      input->kind == PHYSICAL_SORT && !input->global ? physical_child(input) : input;
+  if (need.kind == NEED_NOTHING || exchange->kind != PHYSICAL_EXCHANGE ||
+      exchange->exchange.origin != ORIGIN_REQUIREMENTS) {
+    return input;
+  }
+  const Physical *source = physical_child(exchange);
+  bool in_place = is_shuffled_join(node) ? hashed_count(arena, source, need.keys) > 0
+                                         : satisfies(arena, source, need);
+  return in_place ? source : input;
+}
+
 static const Physical *meet_needs(const Context *context, const Physical *original) {
   Arena *arena = context->arena;
   Physical node = *original;
@@ -212,6 +229,7 @@ static const Physical *meet_needs(const Context *context, const Physical *origin
   const Physical **inputs = node.children.items;
   for (int side = 0; side < node.children.count; side++) {
     Need need = distribution_need(&node, side);
+    inputs[side] = without_needless_exchange(arena, &node, side);
     if (satisfies(arena, inputs[side], need)) continue;
     inputs[side] = exchange_for(context, inputs[side], need, context->settings->shuffle_partitions);
   }
