@@ -79,9 +79,10 @@ export class CodePanel extends Panel {
     return this.#waiting > 0;
   }
 
-  /** The URLs of the `files` attribute. */
+  /** The URLs in its `files` attribute, and in those of its prerequisites. */
   get fileUrls() {
-    return words(this.element, "files").map((url) => new URL(url, document.baseURI).href);
+    const urls = [...this.#earlierCells(), this.element].flatMap((cell) => words(cell, "files"));
+    return [...new Set(urls.map((url) => new URL(url, document.baseURI).href))];
   }
 
   /** @param {Request[]} _requests One for each script. @returns {Promise<Result[]>} */
@@ -130,13 +131,14 @@ export class CodePanel extends Panel {
 
   /** @returns {Script[]} */
   prerequisites() {
+    return this.#earlierCells().map((cell) => ({ name: scriptName(cell), code: cell.code }));
+  }
+
+  #earlierCells() {
     const page = this.#declared();
     const self =
       page.find(({ element }) => element === this.element) ?? declarationOf(this.element);
-    return prerequisitesOf(self, page).map(({ element }) => ({
-      name: scriptName(element),
-      code: element.code,
-    }));
+    return prerequisitesOf(self, page).map(({ element }) => element);
   }
 
   /** Runs a script in `session`, showing it as it goes. @param {Session} session @param {Request} request @param {Shown} shown */

@@ -42,7 +42,7 @@ test("when caching helps: the full file, with Spark's figures in the charts", as
     .locator(".reads .fill")
     .evaluateAll((bars) => bars.map((bar) => Math.round(Number.parseFloat(bar.style.width))));
   assert.deepEqual(widths, [58, 58, 58, 58, 42, 42, 42]);
-  assert.equal(await compare.locator(".marked").getAttribute("data-mark"), "Saved 1.2 GB");
+  assert.equal(await compare.locator(".marked.good").getAttribute("data-mark"), "Saved 1.2 GB");
 });
 
 test("when caching only costs: the same reading, and memory left behind", async (t) => {
@@ -64,7 +64,8 @@ for (const [index, lesson] of lessons.entries()) {
       await answer.click();
     for (const { kind, id, solution } of lesson.cells.filter(({ kind }) => kind !== "setup")) {
       const element = await reach(page, `#${id}`);
-      if (kind === "compare") await element.getByLabel("Rows").selectOption("1 million");
+      if (kind === "compare")
+        await element.getByRole("combobox", { name: "Rows" }).selectOption("1 million");
       if (solution) await setCode(element, solution.code);
       await element.getByRole("button", { name: /^Run/ }).click();
       await element.getByText(solution ? "Passed." : "Finished", { exact: true }).waitFor();
