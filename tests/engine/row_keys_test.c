@@ -114,7 +114,7 @@ static void check_table(Arena *arena, Random *random, const Batch *keys, const F
     rows = 1 + random_below(random, MIN(BATCH_ROWS, keys->rows - at));
     Batch part = batch_slice(arena, keys, at, rows);
     int known = stored->rows;
-    key_coder_find(coder, &part, found);
+    key_coder_find(key_coder_new(arena, table), &part, found);
     expect(key_coder_add(coder, &part, false, ids, &error), error.message);
     for (int i = 0; i < rows; i++) {
       expect(!compare_plainly(directions, &part, i, stored, ids[i]), "an id leads to its key");

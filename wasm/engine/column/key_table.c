@@ -9,15 +9,15 @@
 #include "column/key_prints.h"
 #include "column/ordering.h"
 
-enum { ABSENT = -1, UNSEEN = -2, MEMO_SIZE = 4096, FIRST_BITS = 6, CACHED_BITS = 14 };
+enum { ABSENT = -1, UNSEEN = -2, MEMO_SIZE = 4096 };
+enum { FIRST_BITS = 6, CACHED_BITS = 16, LARGE_BITS = 21, MAX_BITS = 28 };
 
-typedef struct __attribute__((packed, aligned(4))) {
-  uint64_t print;
-  int32_t id;  // ABSENT in a free slot
-} Slot;
+// A used slot has a key's id plus one in its low `bits`, and more bits of the key's hash above.
+typedef uint32_t Slot;
 
 struct KeyTable {
   RowStore *keys;
+  uint64_t *prints;  // by id
   Slot *slots;
   int bits;  // there are 2^bits slots, at most half of them used
 };
@@ -40,7 +40,10 @@ struct KeyCoder {
 // How to treat a key that the table lacks.
 typedef enum { MISS_REPORT, MISS_COPY, MISS_BORROW } MissPolicy;
 
-static void free_slots(void *table) { memory_free(((KeyTable *)table)->slots); }
+static void free_slots(void *table) {
+  memory_free(((KeyTable *)table)->slots);
+  memory_free(((KeyTable *)table)->prints);
+}
 
 KeyTable *key_table_new(Arena *arena, const Type *schema) {
   KeyTable *table = NEW(arena, KeyTable);
@@ -76,65 +79,85 @@ static bool row_prints(KeyCoder *coder, const Batch *keys, uint64_t *restrict pr
   return false;
 }
 
-static inline uint32_t home_slot(uint64_t print, int bits) {
-  return (uint32_t)((print ^ print >> 32) * GOLDEN >> (64 - bits));
+static inline uint32_t hash_print(uint64_t print) {
+  return (uint32_t)((print ^ print >> 32) * GOLDEN >> 32);
 }
 
-// The slot with this print, or the free one where it belongs.
-static inline Slot *locate(Slot *slots, int bits, uint64_t print) {
-  uint32_t at = home_slot(print, bits), mask = (1u << bits) - 1;
-  while (slots[at].print != print && slots[at].id != ABSENT) at = (at + 1) & mask;
-  return &slots[at];
-}
-
-static bool make_room(KeyTable *table, int extra, Error *error) {
-  int bits = MAX(table->bits, FIRST_BITS);
-  while (((int64_t)1 << bits) < 2 * ((int64_t)table->keys->all.rows + extra)) bits++;
-  if (bits == table->bits) return true;
-  Slot *slots = bits < 28 ? memory_try_alloc(sizeof(Slot) << bits) : NULL;
-  if (!slots) return memory_fail(error);
-  memset(slots, 0xff, sizeof(Slot) << bits);
-  for (size_t i = 0; table->slots && i < (size_t)1 << table->bits; i++) {
-    Slot slot = table->slots[i];
-    if (slot.id != ABSENT) *locate(slots, bits, slot.print) = slot;
+// The slot of this print, or the free one where it belongs.
+ALWAYS_INLINE Slot *locate(KeyTable table, uint64_t print) {
+  uint32_t hash = hash_print(print), mask = (1u << table.bits) - 1, tag = hash << table.bits;
+  for (uint32_t at = hash >> (32 - table.bits);; at = (at + 1) & mask) {
+    Slot slot = table.slots[at];
+    if (slot == 0 || ((slot & ~mask) == tag && table.prints[(slot & mask) - 1] == print)) {
+      return &table.slots[at];
+    }
   }
-  memory_free(table->slots);
-  table->slots = slots;
-  table->bits = bits;
-  return true;
+}
+
+ALWAYS_INLINE Slot slot_for(int bits, uint64_t print, int32_t id) {
+  return hash_print(print) << bits | (uint32_t)(id + 1);
+}
+
+ALWAYS_INLINE int32_t id_in(int bits, Slot slot) {
+  return (int32_t)(slot & ((1u << bits) - 1)) - 1;
 }
 
 // WebAssembly has no prefetch, but a loop of plain loads lets the cache misses overlap.
 static void touch_slots(const KeyTable *table, const uint64_t *prints, int rows) {
   const volatile Slot *slots = table->slots;
-  for (int i = 0; i < rows; i++) (void)slots[home_slot(prints[i], table->bits)].id;
+  int shift = 32 - table->bits;
+  for (int i = 0; table->bits > CACHED_BITS && i < rows; i++)
+    (void)slots[hash_print(prints[i]) >> shift];
+}
+
+static bool make_room(KeyTable *table, int64_t extra, Error *error) {
+  int known = table->keys->all.rows, bits = table->slots ? table->bits : 0;
+  if (2 * (known + extra) <= (int64_t)1 << bits) return true;
+  bits = MAX(FIRST_BITS, bits + (bits < LARGE_BITS ? 2 : 1));
+  while ((int64_t)1 << bits < 2 * (known + extra)) bits++;
+  if (bits > MAX_BITS) return memory_fail(error);
+  uint64_t *prints = memory_try_resize(table->prints, sizeof *prints << (bits - 1));
+  if (!prints) return memory_fail(error);
+  table->prints = prints;
+  Slot *slots = memory_try_alloc(sizeof *slots << bits);
+  if (!slots) return memory_fail(error);
+  memory_free(table->slots);
+  table->slots = memset(slots, 0, sizeof *slots << bits);
+  table->bits = bits;
+  for (int first = 0; first < known; first += BATCH_ROWS) {
+    int end = MIN(known, first + BATCH_ROWS);
+    touch_slots(table, prints + first, end - first);
+    for (int id = first; id < end; id++)
+      *locate(*table, prints[id]) = slot_for(bits, prints[id], id);
+  }
+  return true;
 }
 
 static bool probe(KeyCoder *coder, const Batch *keys, const uint64_t *prints, MissPolicy policy,
                   int32_t *restrict ids, Error *error) {
-  KeyTable *table = coder->table;
-  if (policy != MISS_REPORT) TRY(make_room(table, keys->rows, error));
-  if (table->bits > CACHED_BITS) touch_slots(table, prints, keys->rows);
-  Slot *slots = table->slots;
-  int bits = table->bits, rows = keys->rows;
+  int rows = keys->rows;
+  if (policy != MISS_REPORT) TRY(make_room(coder->table, rows, error));
+  KeyTable table = *coder->table;
+  touch_slots(&table, prints, rows);
   if (policy == MISS_REPORT) {
-    for (int i = 0; i < rows; i++) ids[i] = locate(slots, bits, prints[i])->id;
+    for (int i = 0; i < rows; i++) ids[i] = id_in(table.bits, *locate(table, prints[i]));
     return true;
   }
   int32_t *fresh = RAW_ARRAY(coder->scratch, int32_t, rows);
-  int fresh_count = 0, known = table->keys->all.rows;
+  int fresh_count = 0, known = table.keys->all.rows;
   for (int i = 0; i < rows; i++) {
-    Slot *slot = locate(slots, bits, prints[i]);
-    if (slot->id == ABSENT) {
-      *slot = (Slot){prints[i], known + fresh_count};
+    Slot *slot = locate(table, prints[i]);
+    if (*slot == 0) {
+      *slot = slot_for(table.bits, prints[i], known + fresh_count);
+      table.prints[known + fresh_count] = prints[i];
       fresh[fresh_count++] = i;
     }
-    ids[i] = slot->id;
+    ids[i] = id_in(table.bits, *slot);
   }
   if (fresh_count == 0) return true;
   Batch added =
       fresh_count == rows ? *keys : batch_gather(coder->scratch, keys, fresh, fresh_count);
-  return row_store_append(table->keys, &added, policy == MISS_BORROW, error);
+  return row_store_append(table.keys, &added, policy == MISS_BORROW, error);
 }
 
 static bool probe_and_check(KeyCoder *coder, const Batch *keys, const uint64_t *prints,

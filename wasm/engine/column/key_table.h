@@ -5,7 +5,7 @@
 #include "column/row_store.h"
 
 typedef struct KeyTable KeyTable;
-// One thread's way into a table. Any number may look up at once, while none adds.
+// One thread's way into a table: for adding to it, or for finding in it once it is complete.
 typedef struct KeyCoder KeyCoder;
 
 // `schema` has one field per key column, at least one. Both end with their arena.

@@ -5,7 +5,7 @@
 #define NUMBER_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 // Strings that agree for this many words are compared whole.
-enum { WORD_BYTES = 7, MAX_DEPTH = 15, MORE_BYTES = WORD_BYTES + 2 };
+enum { MAX_DEPTH = 15, MORE_BYTES = WORD_BYTES + 2 };
 
 Ordering ordering_ascending(Arena *arena, int count) {
   Direction *directions = NEW_ARRAY(arena, Direction, count);

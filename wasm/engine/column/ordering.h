@@ -21,13 +21,32 @@ Ordering ordering_ascending(Arena *arena, int count);
 // `a` and `b` each have one vector per key.
 int ordering_compare(Ordering ordering, const Vector *a, int row_a, const Vector *b, int row_b);
 
+enum { WORD_BYTES = 7 };
+
 typedef struct __attribute__((packed, aligned(4))) {
   uint64_t word;
   int32_t row;
 } RowWord;
 
+// Where the entries with the same word as entry `start` end.
+static inline int run_end(const RowWord *entries, int start, int count) {
+  int end = start + 1;
+  while (end < count && entries[end].word == entries[start].word) end++;
+  return end;
+}
+
 // Sets each entry's word to word number `depth` of its row.
 void ordering_words(Direction direction, const Vector *key, int depth, RowWord *entries, int count);
+
+// A word of a key.
+typedef struct {
+  int key, depth;
+} KeyPosition;
+
+// Sets the entries' words to a prefix of all the keys together, valid only among these rows. Rows
+// with equal words agree on everything before the position returned. `spare` has room for as many.
+KeyPosition ordering_pack(Ordering ordering, const Vector *keys, RowWord *entries, RowWord *spare,
+                          int count);
 
 // Sorts entries by their words, keeping ties in order. `spare` has room for as many.
 void radix_sort(RowWord *entries, RowWord *spare, int count);

@@ -79,12 +79,6 @@ bool join_build(Opening opening, Cursor *input, const Physical *side, ExprList k
   return loader_finish(opening, &loader, side, keys, hashed, out, error);
 }
 
-// Identities count down here, and up in the cache.
-static Dictionary dictionary_of(const void *entries, int count) {
-  static _Atomic uint64_t last_identity;
-  return (Dictionary){entries, count, --last_identity};
-}
-
 // Gives a small side's strings a dictionary, so that grouping the joined rows by them is quick.
 static bool encode_strings(Arena *arena, const Batch *rows, Error *error) {
   for (int c = 0; c < rows->width && rows->rows > 0 && rows->rows <= BATCH_ROWS; c++) {
@@ -98,7 +92,7 @@ static bool encode_strings(Arena *arena, const Batch *rows, Error *error) {
     uint16_t *codes = RAW_ARRAY(arena, uint16_t, rows->rows);
     for (int i = 0; i < rows->rows; i++) codes[i] = (uint16_t)ids[i];
     const Batch *entries = key_table_keys(table);
-    Dictionary dictionary = dictionary_of(entries->columns[0].data, entries->rows);
+    Dictionary dictionary = dictionary_new(entries->columns[0].data, entries->rows);
     column->dictionary = arena_copy(arena, &dictionary, sizeof dictionary);
     column->codes = codes;
   }

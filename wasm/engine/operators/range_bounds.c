@@ -107,7 +107,7 @@ static const WordNode *build_node(RangeBounds *self, int first, int end, int key
                      .children = NEW_ARRAY(arena, const WordNode *, size + 1)};
   for (int start = 0, stop; start < size; start = stop) {
     uint64_t word = entries[start].word;
-    for (stop = start + 1; stop < size && entries[stop].word == word;) stop++;
+    stop = run_end(entries, start, size);
     int at = node->count++;
     node->words[at] = word;
     node->firsts[at] = first + start;
@@ -205,7 +205,7 @@ static void locate_from(const RangeBounds *self, const WordNode *node, const Bat
                  entries, count);
   for (int start = 0, end; start < count; start = end) {
     uint64_t word = entries[start].word;
-    for (end = start + 1; end < count && entries[end].word == word;) end++;
+    end = run_end(entries, start, count);
     int at = search_words(node, word);
     bool tied = at < node->count && node->words[at] == word;
     if (tied && node->children[at]) {

@@ -1,5 +1,5 @@
-// Sorting by the words of the keys (see column/ordering.h). Rows are sorted by one word; each run
-// of ties then gets its next word, of the same key or the next.
+// Sorting by the words of the keys (see column/ordering.h). Rows are sorted by a packed prefix of
+// all their keys; each run of ties then gets its next word, of the same key or the next.
 #include "operators/sorter.h"
 
 #include "base/memory.h"
@@ -28,7 +28,7 @@ static bool refine(Sorter *sorter, RowWord *entries, int count, int key, int dep
   radix_sort(entries, sorter->spare, count);
   for (int start = 0, end; start < count; start = end) {
     uint64_t word = entries[start].word;
-    for (end = start + 1; end < count && entries[end].word == word;) end++;
+    end = run_end(entries, start, count);
     if (end - start == 1) continue;
     Tie tie = ordering_tie(direction, column, depth, word);
     if (tie == TIE_UNDECIDED) {
@@ -43,6 +43,16 @@ static bool refine(Sorter *sorter, RowWord *entries, int count, int key, int dep
   return true;
 }
 
+static bool sort_entries(Sorter *sorter, RowWord *entries, int count) {
+  KeyPosition next = ordering_pack(sorter->ordering, sorter->keys, entries, sorter->spare, count);
+  radix_sort(entries, sorter->spare, count);
+  for (int start = 0, end; next.key < sorter->ordering.count && start < count; start = end) {
+    end = run_end(entries, start, count);
+    if (end - start > 1) TRY(refine(sorter, entries + start, end - start, next.key, next.depth));
+  }
+  return true;
+}
+
 bool sort_rows(Task *task, Ordering ordering, const Vector *keys, int32_t *rows, int count,
                Error *error) {
   if (count < 2 || ordering.count == 0) return true;
@@ -50,7 +60,7 @@ bool sort_rows(Task *task, Ordering ordering, const Vector *keys, int32_t *rows,
   if (!entries) return memory_fail(error);
   for (int i = 0; i < count; i++) entries[i].row = rows[i];
   Sorter sorter = {task, error, ordering, keys, entries + count};
-  bool sorted = refine(&sorter, entries, count, 0, 0);
+  bool sorted = sort_entries(&sorter, entries, count);
   for (int i = 0; i < count; i++) rows[i] = entries[i].row;
   memory_free(entries);
   return sorted;
