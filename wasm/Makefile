@@ -104,20 +104,20 @@ ifdef COMPILER
 $(call objects,$(filter $(addsuffix /%,$(PLANNING:%=wasm/engine/%)),$(ENGINE_SOURCES))): FLAGS += -Oz
 endif
 
-$(OUT)/obj/%.c.o: ../%.c | $(LIBRARIES) $(TABLES) $(COMPILER)
+$(OUT)/obj/%.c.o: ../%.c Makefile | $(LIBRARIES) $(TABLES) $(COMPILER)
 	@mkdir -p $(@D)
 	@$(COMPILE) -std=gnu11 $(FLAGS) $(OWN_FLAGS) -MMD -MP -c $< -o $@
 
 # Shims over header-only C++ libraries. They must not need the C++ runtime.
-$(OUT)/obj/%.cc.o: ../%.cc | $(LIBRARIES) $(COMPILER)
+$(OUT)/obj/%.cc.o: ../%.cc Makefile | $(LIBRARIES) $(COMPILER)
 	@mkdir -p $(@D)
 	@$(COMPILE) -std=c++17 -fno-exceptions -fno-rtti $(FLAGS) $(OWN_FLAGS) -MMD -MP -c $< -o $@ \
 	  $(addprefix -isystem ,$(wildcard $(SRC)/*/include $(SRC)/dragonbox/include/dragonbox-*))
 
-$(OUT)/lib/%.c.o: | $(LIBRARIES) $(COMPILER)
+$(OUT)/lib/%.c.o: Makefile | $(LIBRARIES) $(COMPILER)
 	@mkdir -p $(@D)
 	@$(COMPILE) $(FLAGS) $(LIBRARY_FLAGS) -w -DHAVE_CONFIG_H -DHAVE_MEMMOVE -DSUPPORT_UNICODE \
-	  $(if $(filter pcre2/%,$*),-Os) -c $(SRC)/$*.c -o $@
+	  $(if $(filter pcre2/% cjson/%,$*),-Os) -c $(SRC)/$*.c -o $@
 
 # Changes when a source is added or removed, or a link option changes, and so forces a new link.
 LINK_INPUTS := $(ENGINE_SOURCES) QUICK=$(QUICK)
@@ -151,8 +151,8 @@ WASM_LINK := --no-entry --js-library host/imports.js -sEXPORTED_FUNCTIONS=$(EXPO
   -sMEMORY_GROWTH_GEOMETRIC_CAP=16MB -sSTACK_SIZE=4MB -Wno-pthreads-mem-growth
 WASM_LINK_threads := -sDEFAULT_PTHREAD_STACK_SIZE=2MB '-sPTHREAD_POOL_SIZE=Module["threads"]'
 
-$(OUT)/engine.js: $(OBJECTS) $(OUT)/link-inputs host/imports.js Makefile
-	@$(COMPILER) $(FLAGS) $(WASM_LINK) $(WASM_LINK_$(VARIANT)) $(if $(QUICK),-O1 -g2) \
+$(OUT)/engine.js: $(OBJECTS) $(OUT)/link-inputs host/imports.js
+	@$(COMPILER) $(FLAGS) $(WASM_LINK) $(WASM_LINK_$(VARIANT)) $(if $(QUICK),-O1 -g2,-Os) \
 	  $(OBJECTS) -o $@
 
 $(RUNTIME)/engine-$(VARIANT).cjs: $(OUT)/engine.js

@@ -52,7 +52,7 @@ import { Status } from "./status.js";
  * @property {Promise<void>} started
  */
 
-const STOP_GRACE_MS = 1200;
+const STOP_GRACE_MS = 1500;
 const DATASET_PIECE_BYTES = 4 << 20;
 const STOPPED = "Stopped.";
 const STATE_LOST = "Python was restarted, so its variables, caches and written files were lost.";

@@ -62,25 +62,23 @@ export function workerLauncher(folder, spawn) {
 
   return (port, listener) => {
     assets.onProgress = listener.progress;
+    /** @type {ReturnType<typeof startStorageWorker> | undefined} */
+    let storage;
     /** @type {Promise<WorkerHandle | void>} */
     const launched = Promise.all([assets.get("worker.js"), assets.get("storage-worker.js")])
-      .then(async ([script, storageScript]) => {
-        const storage = startStorageWorker(storageScript);
+      .then(([script, storageScript]) => {
+        storage = startStorageWorker(storageScript);
         const ports = [port, openSupplier(assets, snapshots), storage.port];
         const request = { script, ports, onFailure: listener.failure };
-        const { interrupt, terminate } = await spawn(request, (name) => assets.get(name));
-        return {
-          interrupt,
-          terminate() {
-            terminate();
-            storage.end();
-          },
-        };
+        return spawn(request, (name) => assets.get(name));
       })
       .catch((error) => listener.failure(messageOf(error)));
     return {
       interrupt: (run) => launched.then((handle) => handle?.interrupt(run)),
-      terminate: () => launched.then((handle) => handle?.terminate()),
+      async terminate() {
+        (await launched)?.terminate();
+        storage?.end();
+      },
     };
   };
 }

@@ -40,10 +40,7 @@ export class Interpreter {
     this.#engine = engine;
     this.#client = client;
     this.#stop = stop;
-    this.#output = new Output(
-      (stream, text) => client.notify("output", stream, text),
-      platform.outputLimit,
-    );
+    this.#output = new Output(client, platform.outputLimit);
     this.#files = new EngineFiles(pyodide.FS);
     this.folders = new Folders(pyodide.FS, this.#files, platform.mountFolder?.(pyodide));
     showDatasets(pyodide.FS, (name) => engine.dataset(name));
@@ -77,12 +74,13 @@ export class Interpreter {
     }
     const stopped = this.#stop.requested && outcome.error !== null;
     this.#stop.watch(-1);
-    return { error: outcome.error, errorLine: outcome.errorLine, stopped };
+    return { error: this.#output.shorten(outcome.error), errorLine: outcome.errorLine, stopped };
   }
 
   /** @param {string} session */
   async closeSession(session) {
     await this.#call("close", session);
+    this.#output.flush();
     this.folders.remove(session);
   }
 
@@ -146,7 +144,7 @@ export class Interpreter {
           const reply = this.#engine.command(request, payload, {
             files: this.#files,
             runUdf,
-            events: (json) => this.#deliverEvents(json),
+            events: (json) => this.#output.events(json),
             stopRequested: () => {
               this.#output.flushIfDue();
               return this.#stop.pending;
@@ -158,15 +156,5 @@ export class Interpreter {
         }
       },
     };
-  }
-
-  /** @param {string} json */
-  #deliverEvents(json) {
-    this.#client.notify("events", json);
-    if (!/"(warning|notice)"/.test(json)) return;
-    for (const { type, text } of JSON.parse(json)) {
-      if (type === "warning") this.#output.write("stderr", `${text}\n`);
-      if (type === "notice") this.#output.write("stderr", `Larder: ${text}\n`);
-    }
   }
 }

@@ -1,26 +1,29 @@
-// Passes a run's output on, in few enough messages that a flood cannot swamp the page.
+// Passes a run's output and events on, in few enough messages that a flood cannot swamp the page.
 
-/** @import { StreamName } from "../protocol/types.js" */
+/** @import { Channel } from "../protocol/channel.js" */
+/** @import { ClientApi, StreamName } from "../protocol/types.js" */
 
 /** Early writes go out at once, so they show even if the script then hangs. */
 const UNBATCHED_WRITES = 100;
 const BATCH_MS = 40;
 
 export class Output {
-  /** @type {{ stream: StreamName, text: string }[]} */
-  #batch = [];
+  /** @type {Map<StreamName, string>} */
+  #texts = new Map();
+  /** @type {string[]} The insides of JSON arrays. */
+  #events = [];
   #writes = 0;
   #characters = 0;
   #flushedAt = 0;
-  #send;
+  #client;
   #limit;
 
   /**
-   * @param {(stream: StreamName, text: string) => void} send
+   * @param {Channel<ClientApi>} client
    * @param {number} limit Characters per run.
    */
-  constructor(send, limit) {
-    this.#send = send;
+  constructor(client, limit) {
+    this.#client = client;
     this.#limit = limit;
   }
 
@@ -46,12 +49,34 @@ export class Output {
     else this.flushIfDue();
   }
 
+  /** @param {string} json An array of events. Warnings and notices also go to stderr. */
+  events(json) {
+    const inside = json.trim().slice(1, -1);
+    if (inside) this.#events.push(inside);
+    for (const { type, text } of /"(warning|notice)"/.test(json) ? JSON.parse(json) : []) {
+      if (type === "warning") this.write("stderr", `${text}\n`);
+      if (type === "notice") this.write("stderr", `Larder: ${text}\n`);
+    }
+    this.flushIfDue();
+  }
+
+  /**
+   * Cuts a traceback to the limit, keeping its start.
+   * @param {string | null} error
+   */
+  shorten(error) {
+    return error && error.length > this.#limit ? `${error.slice(0, this.#limit)}…` : error;
+  }
+
   flushIfDue() {
-    if (this.#batch.length > 0 && performance.now() - this.#flushedAt >= BATCH_MS) this.flush();
+    const waiting = this.#texts.size > 0 || this.#events.length > 0;
+    if (waiting && performance.now() - this.#flushedAt >= BATCH_MS) this.flush();
   }
 
   flush() {
-    for (const { stream, text } of this.#batch.splice(0)) this.#send(stream, text);
+    if (this.#events.length > 0) this.#client.notify("events", `[${this.#events.splice(0)}]`);
+    for (const [stream, text] of this.#texts) this.#client.notify("output", stream, text);
+    this.#texts.clear();
     this.#flushedAt = performance.now();
   }
 
@@ -60,9 +85,6 @@ export class Output {
    * @param {string} text
    */
   #add(stream, text) {
-    // One entry a stream: a script that alternates between them must not get a message a line.
-    const entry = this.#batch.find((other) => other.stream === stream);
-    if (entry) entry.text += text;
-    else if (text) this.#batch.push({ stream, text });
+    if (text) this.#texts.set(stream, (this.#texts.get(stream) ?? "") + text);
   }
 }
