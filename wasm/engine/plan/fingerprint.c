@@ -193,14 +193,15 @@ static void mix_settings(Fingerprint *hash, const Plan *plan) {
   }
 }
 
-// The projection that pins the columns of a view made from SQL text, while it changes nothing.
-static bool only_renames(const Plan *plan) {
+// A projection of every column in order, whatever it names them. The one that pins the columns of
+// a view made from SQL text also casts each to its own type.
+static bool only_renames(const Plan *plan, bool under_view) {
   TRY(plan->kind == PLAN_PROJECT && plan->exprs.count == plan->children.items[0]->output.count);
   LIST_EACH(expr, plan->exprs) {
-    const Expr *cast = expr_unalias(expr),
+    const Expr *value = expr_unalias(expr),
                *column = plan->children.items[0]->output.items[expr_index];
-    TRY(cast->kind == EXPR_CAST && type_equal(cast->type, column->type) &&
-        expr_equal(cast->args.items[0], column));
+    if (under_view) TRY(value->kind == EXPR_CAST && type_equal(value->type, column->type));
+    TRY(expr_equal(under_view ? value->args.items[0] : value, column));
   }
   return true;
 }
@@ -213,8 +214,9 @@ FingerprintTree fingerprint_tree(Arena *arena, const Plan *plan) {
     mix(&tree.value, tree.children[child_index].value);
     scope.columns = child_index ? exprs_concat(arena, scope.columns, child->output) : child->output;
   }
-  if (plan->kind == PLAN_ALIAS || plan->kind == PLAN_VIEW || plan->kind == PLAN_HINT) {
-    bool see_through = plan->kind == PLAN_VIEW && only_renames(plan->children.items[0]);
+  if (plan->kind == PLAN_ALIAS || plan->kind == PLAN_VIEW || plan->kind == PLAN_HINT ||
+      only_renames(plan, false)) {
+    bool see_through = plan->kind == PLAN_VIEW && only_renames(plan->children.items[0], true);
     tree.value = (see_through ? tree.children[0].children : tree.children)[0].value;
     return tree;
   }

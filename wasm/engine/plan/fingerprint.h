@@ -1,5 +1,6 @@
 // Spark's sameResult as a hash: equal for two analyzed plans exactly when its cache would match
-// them. Column ids, aliases, views, hints and the order of commutative operands do not count.
+// them. Column ids, aliases, views, hints, projections that only rename and the order of
+// commutative operands do not count.
 #pragma once
 
 #include "plan/plan.h"

@@ -17,7 +17,9 @@ static const Physical *add_stage(Query *query, const Physical *source, const Phy
                      .children = PHYSICALS(arena, content),
                      .output = content->output,
                      .stage_number = query->stages.count};
-  LIST_PUSH(arena, query->stages, (QueryStage){node, source, query->round, false});
+  bool ready =
+      content->kind == PHYSICAL_CACHE_SCAN && cache_is_built(cache_of(content->cache.data));
+  LIST_PUSH(arena, query->stages, (QueryStage){node, source, ready ? -1 : query->round, false});
   return node;
 }
 
@@ -62,9 +64,10 @@ static const Physical *cut_stages(const Physical *node, void *state) {
   return is_exchange && below.ready ? exchange_stage(query, node) : node;
 }
 
-static bool materialize(Query *query, const Physical *content, Error *error) {
+static bool materialize(Query *query, const QueryStage *stage, Error *error) {
+  const Physical *content = stage->node->children.items[0];
   if (content->kind == PHYSICAL_CACHE_SCAN)
-    return cache_build(cache_of(content->cache.data), error);
+    return stage->round < 0 || cache_build(cache_of(content->cache.data), error);
   return runnable_fill_stage(query, content, error) &&
          job_write_shuffle(query->scheduler, content->exchange.stage, error);
 }
@@ -77,12 +80,9 @@ static Statistics measure(const Physical *content) {
 }
 
 // Stages run in the order that they were submitted, which puts broadcasts first among those cut
-// together. A cache that is already built is ready at once.
+// together.
 static int queue_position(const QueryStage *stage) {
-  const Physical *content = stage->node->children.items[0];
-  if (content->kind == PHYSICAL_CACHE_SCAN && cache_is_built(cache_of(content->cache.data)))
-    return -1;
-  return 2 * stage->round + (content->kind != PHYSICAL_BROADCAST);
+  return 2 * stage->round + (stage->node->children.items[0]->kind != PHYSICAL_BROADCAST);
 }
 
 static QueryStage *next_stage(Query *query) {
@@ -113,7 +113,7 @@ bool adaptive_run(Query *query, Error *error) {
     set_current_plan(query, current, false);
     if (cutting.ready) break;
     QueryStage *stage = next_stage(query);
-    TRY(materialize(query, stage->node->children.items[0], error));
+    TRY(materialize(query, stage, error));
     stage->materialized = true;
     stage->node->statistics = measure(stage->node->children.items[0]);
     current = adaptive_replan(query, current);

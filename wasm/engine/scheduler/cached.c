@@ -52,7 +52,7 @@ bool cache_build(Cache *cache, Error *error) {
   TRY(cache_prepare(cache, error));
   Physical scan = {.kind = PHYSICAL_CACHE_SCAN, .cache.data = &cache->source->data};
   JobSpec job = {&scan, NULL, cache->source->blocks->partitions, fill_partition, cache->source};
-  if (!cache_is_built(cache)) TRY(job_run(cache->query->scheduler, job, error));
+  TRY(job_run(cache->query->scheduler, job, error));
   cache_update_statistics(cache);
   return true;
 }

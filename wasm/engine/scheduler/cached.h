@@ -24,7 +24,7 @@ Cache *cache_new(Scheduler *scheduler, const Context *context, Cache model, cons
 // Runs the stages beneath the cache and registers its RDD, which keeps the cache alive until it is
 // released. Stores nothing yet.
 MUST_USE bool cache_prepare(Cache *cache, Error *error);
-// Stores every partition in a job of its own, unless each has been computed before.
+// Stores every partition in a job of its own.
 MUST_USE bool cache_build(Cache *cache, Error *error);
 bool cache_is_built(const Cache *cache);
 // Brings `data.statistics` up to date.

@@ -12,7 +12,7 @@ typedef struct {
 typedef struct {
   Physical *node;          // as it stands in the plan
   const Physical *source;  // what the node was made from, for finding an equal exchange
-  int round;               // of cutting
+  int round;  // of cutting; -1 for a cache that was built already, and so is ready at once
   bool materialized;
 } QueryStage;
 
