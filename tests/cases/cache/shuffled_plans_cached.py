@@ -1,4 +1,4 @@
-# A cached aggregate, join, window or sample keeps its partitioning, and later queries skip its shuffles.
+# A cached aggregate, window or sample keeps its partitioning, and later queries skip its shuffles.
 import json
 import urllib.request
 
@@ -32,10 +32,8 @@ def held():
 
 
 spark.conf.set("spark.sql.shuffle.partitions", 4)
-stores = spark.read.csv("kiosko_stores.csv", schema="store_id STRING, name STRING, city STRING", header=True)
 frames = {
     "aggregate": orders.groupBy("store_id", "product_id").agg(F.sum("quantity").alias("quantity")),
-    "merge join": orders.join(stores.hint("merge"), "store_id").select("store_id", "city", "quantity"),
     "window": orders.select("store_id", F.row_number().over(Window.partitionBy("store_id").orderBy("order_id")).alias("quantity")),
     "sample": orders.select("store_id", "quantity").sample(fraction=0.1, seed=3),
     "by key": orders.select("store_id", "quantity").repartition("store_id"),

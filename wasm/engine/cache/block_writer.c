@@ -196,6 +196,7 @@ static bool write_block(Writing *w, RowSource source, Leftovers *leftovers, Erro
   if (refused_after >= 0 && !leftovers)
     task->metrics = refused_after ? w->metrics_at_checks.items[refused_after - 1] : w->before;
   block->computed = true;
+  block->given_up = !w->complete;
   block->rows = w->footprint.rows;
   block->plain_bytes = w->plain_bytes;
   block->cost = task->metrics.cost - w->before.cost;

@@ -35,6 +35,7 @@ typedef struct {
 
   // Known once it has been computed, whether or not it was kept.
   bool computed;
+  bool given_up;  // half way, so that the next two count only part of it
   int64_t rows, plain_bytes;
   double cost;
   Buffer unroll_sizes;  // int64_t: its size at each of Spark's checks, and then at the end

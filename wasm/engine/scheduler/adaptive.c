@@ -28,11 +28,18 @@ static const Physical *finish_stage_plan(Query *query, const Physical *root, boo
   return physical_assign_codegen(query->context.arena, root, &query->next_codegen_id);
 }
 
+// Spark makes the stage before it looks for an equal one, so a reused exchange takes two numbers.
 static const Physical *exchange_stage(Query *query, const Physical *exchange) {
   Arena *arena = query->context.arena;
+  Physical staged = *exchange;
+  staged.children = PHYSICALS(arena, finish_stage_plan(query, exchange->children.items[0], true));
+  staged.exchange.stage = NEW(arena, Stage);
+  const Physical *stage = add_stage(query, exchange, physical_new(arena, staged));
   LIST_EACH(earlier, query->stages) {
-    if (earlier.source->kind != exchange->kind || !physical_same_result(earlier.source, exchange))
+    if (earlier.node == stage || earlier.source->kind != exchange->kind ||
+        !physical_same_result(earlier.source, exchange))
       continue;
+    query->stages.items[stage->stage_number].materialized = true;
     Physical reused = *earlier.node->children.items[0];
     reused.exchange.reused = true;
     reused.output = exchange->output;
@@ -40,10 +47,7 @@ static const Physical *exchange_stage(Query *query, const Physical *exchange) {
     reused.keys = exchange->keys;
     return add_stage(query, exchange, physical_new(arena, reused));
   }
-  Physical staged = *exchange;
-  staged.children = PHYSICALS(arena, finish_stage_plan(query, exchange->children.items[0], true));
-  staged.exchange.stage = NEW(arena, Stage);
-  return add_stage(query, exchange, physical_new(arena, staged));
+  return stage;
 }
 
 static const Physical *cut_stages(const Physical *node, void *state) {
@@ -73,7 +77,7 @@ static bool materialize(Query *query, const QueryStage *stage, Error *error) {
 }
 
 static Statistics measure(const Physical *content) {
-  if (content->kind == PHYSICAL_CACHE_SCAN) return content->cache.data->statistics;
+  if (content->kind == PHYSICAL_CACHE_SCAN) return cache_measure(cache_of(content->cache.data));
   const Shuffle *shuffle = content->exchange.stage->exchange->exchange.shuffle;
   if (!shuffle) return (Statistics){0, (double)content->exchange.stage->broadcast_rows};
   return (Statistics){(double)shuffle_data_bytes(shuffle), (double)shuffle_rows(shuffle)};

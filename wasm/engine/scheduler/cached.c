@@ -52,20 +52,20 @@ bool cache_build(Cache *cache, Error *error) {
   TRY(cache_prepare(cache, error));
   Physical scan = {.kind = PHYSICAL_CACHE_SCAN, .cache.data = &cache->source->data};
   JobSpec job = {&scan, NULL, cache->source->blocks->partitions, fill_partition, cache->source};
-  TRY(job_run(cache->query->scheduler, job, error));
-  cache_update_statistics(cache);
-  return true;
+  return job_run(cache->query->scheduler, job, error);
 }
 
-void cache_update_statistics(Cache *cache) {
-  if (cache->checkpoint || !cache_is_built(cache)) return;
+Statistics cache_measure(Cache *cache) {
+  Statistics unknown = {0, -1};
+  if (cache->checkpoint || !cache_is_built(cache)) return unknown;
   const BlockSet *set = cache->source->blocks;
   Statistics real = {0, 0};
   for (int i = 0; i < set->partitions; i++) {
+    if (set->blocks[i].given_up) return unknown;
     real.bytes += (double)set->blocks[i].plain_bytes;
     real.rows += (double)set->blocks[i].rows;
   }
-  cache->data.statistics = real;
+  return cache->data.statistics = real;
 }
 
 void cache_release(Cache *cache) {

@@ -27,8 +27,9 @@ MUST_USE bool cache_prepare(Cache *cache, Error *error);
 // Stores every partition in a job of its own.
 MUST_USE bool cache_build(Cache *cache, Error *error);
 bool cache_is_built(const Cache *cache);
-// Brings `data.statistics` up to date.
-void cache_update_statistics(Cache *cache);
+// The real size of a cache whose every row has been seen, which also becomes `data.statistics`.
+// Otherwise `rows` is negative.
+Statistics cache_measure(Cache *cache);
 // Drops the blocks. A plan that has not run yet will fill a new RDD, as in Spark.
 void cache_release(Cache *cache);
 // Releases every cache of the session, those that no plan can name any more included.

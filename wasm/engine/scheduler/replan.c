@@ -1,5 +1,5 @@
-// Revises an adaptive plan once real sizes are known: drops what an empty stage makes empty, and
-// broadcasts a join side that turned out small.
+// Revises an adaptive plan once real sizes are known: drops what an empty stage makes empty and
+// limits that cannot be reached, and broadcasts a join side that turned out small.
 #include "operators/shuffle.h"
 #include "physical/planner.h"
 #include "scheduler/run_state.h"
@@ -68,6 +68,31 @@ static const Physical *propagate_empty(const Physical *node, void *state) {
                       (Physical){.kind = PHYSICAL_EMPTY, .output = node->output});
 }
 
+// The finished stage that a node reads through operators that add no rows, if there is one.
+static const Physical *measured_stage(const Query *query, const Physical *node, Statistics *out) {
+  while (node->kind == PHYSICAL_PROJECT || node->kind == PHYSICAL_FILTER ||
+         node->kind == PHYSICAL_AGGREGATE)
+    node = node->children.items[0];
+  return stage_statistics(query, node, out) ? node : NULL;
+}
+
+static const Physical *drop_slack_limits(const Physical *node, void *state) {
+  const Query *query = state;
+  if (node->kind == PHYSICAL_QUERY_STAGE) return node;
+  node = physical_map_children(query->context.arena, node, drop_slack_limits, state);
+  if (node->kind != PHYSICAL_COLLECT_LIMIT && node->kind != PHYSICAL_GLOBAL_LIMIT &&
+      node->kind != PHYSICAL_LOCAL_LIMIT)
+    return node;
+  const Physical *input = node->children.items[0];
+  if (input->kind == PHYSICAL_EXCHANGE && input->exchange.origin == ORIGIN_REQUIREMENTS)
+    input = input->children.items[0];
+  Statistics statistics;
+  bool slack = node->limit.offset == 0 && node->limit.count > 0 &&
+               measured_stage(query, input, &statistics) &&
+               statistics.rows <= (double)node->limit.count;
+  return slack ? input : node;
+}
+
 // A join's side without the sort and the exchange that only that join asked for.
 static const Physical *bare_side(const Physical *side) {
   if (side->kind == PHYSICAL_SORT && !side->global) side = side->children.items[0];
@@ -84,12 +109,9 @@ static double row_width(ExprList columns) {
 
 // The size of a side that is a finished stage under row-by-row operators; negative if it is not.
 static double measured_bytes(const Query *query, const Physical *side) {
-  const Physical *node = side;
-  while (node->kind == PHYSICAL_PROJECT || node->kind == PHYSICAL_FILTER ||
-         node->kind == PHYSICAL_AGGREGATE)
-    node = node->children.items[0];
   Statistics statistics;
-  if (!stage_statistics(query, node, &statistics)) return -1;
+  const Physical *node = measured_stage(query, side, &statistics);
+  if (!node) return -1;
   const Physical *content = node->children.items[0];
   ExprList measured = content->kind == PHYSICAL_CACHE_SCAN ? content->cache.columns : node->output;
   return statistics.bytes * row_width(side->output) / row_width(measured);
@@ -154,5 +176,8 @@ static const Physical *try_revision(Query *query, const Physical *plan, Physical
 }
 
 const Physical *adaptive_replan(Query *query, const Physical *plan) {
-  return try_revision(query, try_revision(query, plan, propagate_empty), broadcast_small_sides);
+  plan = physical_ensure_requirements(&query->context, plan);  // a cache may now be partitioned
+  plan = try_revision(query, plan, propagate_empty);
+  plan = try_revision(query, plan, drop_slack_limits);
+  return try_revision(query, plan, broadcast_small_sides);
 }

@@ -33,7 +33,7 @@ static bool computed_in_action(const Report *report, const Cache *cache) {
 }
 
 static void report_cache_scan(Report *report, const Physical *scan, Cache *cache) {
-  cache_update_statistics(cache);
+  cache_measure(cache);
   cJSON *entry = json_push_object(report->caches);
   json_set_number(entry, "cache", cache->id);
   cJSON *columns = cJSON_AddArrayToObject(entry, "columns");
