@@ -1,4 +1,5 @@
 // The quick readers agree with the full parsers, and printed values read back the same.
+#include <locale.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -6,6 +7,8 @@
 #include "convert/common_forms.h"
 #include "convert/datetime_text.h"
 #include "convert/number_text.h"
+#include "csv/encoding.h"
+#include "csv/short_numbers.h"
 #include "functions/random.h"
 
 enum { ROUNDS = 300000 };
@@ -16,20 +19,44 @@ static void expect(bool holds, const char *what, const char *text) {
   exit(1);
 }
 
-static void check_numbers(Random *random) {
+static Str random_number(Random *random, int longest, char text[64]) {
   static const char OTHERS[] = "..--+e /:\xb0\xae\xff";
-  char text[64] = {0};
-  int length = random_below(random, 19);
+  int length = random_below(random, longest + 1);
   for (int i = 0; i < length + 8; i++) {
     text[i] = random_below(random, 8) ? (char)('0' + random_below(random, 10))
                                       : OTHERS[random_below(random, sizeof OTHERS - 1)];
   }
-  Str str = {text, (uint32_t)length};
+  return (Str){text, (uint32_t)length};
+}
+
+static void check_short_numbers(Random *random) {
+  enum { MOST = 64 };
+  char texts[MOST][64] = {0};
+  Str fields[MOST];
+  int64_t longs[MOST], whole;
+  double doubles[MOST], number;
+  int count = 1 + random_below(random, MOST);
+  for (int i = 0; i < count; i++) fields[i] = random_number(random, 9, texts[i]);
+  Arena *arena = arena_new();
+  const uint8_t *not_long = short_numbers_to_longs(arena, fields, count, longs);
+  const uint8_t *not_double = short_numbers_to_doubles(arena, fields, count, doubles);
+  for (int i = 0; i < count; i++) {
+    expect(not_long[i] || (integer_parse(fields[i], 0, INT64_MAX, &whole) && whole == longs[i]),
+           "short integer", texts[i]);
+    expect(not_double[i] || (double_parse(fields[i], &number) && number == doubles[i]),
+           "short double", texts[i]);
+  }
+  arena_release(arena);
+}
+
+static void check_numbers(Random *random) {
+  char text[64] = {0};
+  Str str = random_number(random, 24, text);
   int64_t quick, full;
   double quick_double, full_double;
   if (common_integer(str, &quick))
     expect(integer_parse(str, INT64_MIN, INT64_MAX, &full) && quick == full, "integer", text);
-  if (common_double(str, &quick_double)) {
+  if (common_double(str, &quick_double) || common_long_double(str, &quick_double)) {
     expect(double_parse(str, &full_double) && memcmp(&quick_double, &full_double, 8) == 0, "double",
            text);
   }
@@ -60,6 +87,33 @@ static void check_times(Random *random) {
     expect(timestamp_parse(str, &full) == DATETIME_OK && quick == full, "timestamp", text);
 }
 
+// Decoding changes exactly the text that is not clean, and always gives clean text.
+static void check_utf8(Random *random) {
+  static const char *const BITS[] = {"a",
+                                     "abcdefghijklmnopqrstuvwxyz",
+                                     "\xc3\xa9",
+                                     "\xe2\x82\xac",
+                                     "\xf0\x9f\x98\x80",
+                                     "\xf4\x8f\xbf\xbf",
+                                     "\xed\x9f\xbf",
+                                     "\xe0\xa0\x80"};
+  char text[256] = {0}, *end = text;
+  for (int count = 1 + random_below(random, 8); count > 0; count--)
+    end = stpcpy(end, BITS[random_below(random, 8)]);
+  Str whole = str_of(text), decoded = whole;
+  expect(encoding_is_clean(ENCODING_UTF8, whole), "valid UTF-8", text);
+  text[random_below(random, (int)whole.length)] = (char)(1 + random_below(random, 255));
+  Arena *arena = arena_new();
+  expect(
+      encoding_decode(arena, ENCODING_UTF8, &decoded) && encoding_is_clean(ENCODING_UTF8, decoded),
+      "decoded text", text);
+  // The C library also accepts characters past U+10FFFF.
+  bool valid = mbstowcs(NULL, text, 0) != (size_t)-1;
+  for (const char *at = text; *at; at++) valid &= (uint8_t)at[0] * 256 + (uint8_t)at[1] < 0xF490;
+  expect(valid == str_equal(whole, decoded), "validity", text);
+  arena_release(arena);
+}
+
 static void check_examples(void) {
   static const struct {
     double number;
@@ -78,11 +132,14 @@ static void check_examples(void) {
 
 int main(void) {
   Random random = random_new(1);
+  expect(setlocale(LC_CTYPE, "C.UTF-8"), "no locale", "C.UTF-8");
   check_examples();
   for (int round = 0; round < ROUNDS; round++) {
     check_numbers(&random);
     check_round_trips(&random);
     check_times(&random);
+    check_utf8(&random);
+    if (round % 64 == 0) check_short_numbers(&random);
   }
   return 0;
 }

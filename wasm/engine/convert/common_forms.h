@@ -1,11 +1,12 @@
 // Reads the commonest spellings of numbers and times eight bytes at a time. Each function returns
-// false for any other text, valid or not, which then goes to the full parser. They read up to eight
-// bytes past the text.
+// false for any other text, valid or not, which then goes to the full parser. They read up to
+// sixteen bytes past the text.
 #pragma once
 
 #include "base/numbers.h"
 #include "base/str.h"
 #include "convert/calendar.h"
+#include "convert/float_libraries.h"
 
 #define EACH_BYTE(byte) (UINT64_C(0x0101010101010101) * (byte))
 
@@ -82,6 +83,35 @@ ALWAYS_INLINE bool common_double(Str text, double *out) {
   uint32_t digits, scale;
   if (!common_fraction(text, &negative, &digits, &scale)) return false;
   *out = (int32_t)digits / POWERS[negative][scale];
+  return true;
+}
+
+// Nine characters or more after any minus, such as 0.8414709848078965: a point among the first
+// eight, and at most nineteen significant digits.
+ALWAYS_INLINE bool common_long_double(Str text, double *out) {
+  static const uint32_t POWERS[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000};
+  bool negative = take_minus(&text);
+  if (text.length - 9 >= 16) return false;
+  uint64_t head = word_of_digits(text.bytes, 8), others = word_non_digits(head);
+  if (!others) return false;
+  uint32_t point = (uint32_t)__builtin_ctzll(others) / 8;
+  uint64_t unit = others >> 7;
+  head ^= unit * ('.' ^ '0');
+  head += (head & (unit - 1)) * 255;
+
+  // The characters after the first eight make one word or two.
+  uint32_t rest = text.length - 8, second = MIN(rest, 8), third = rest - second;
+  uint64_t middle = word_of_digits(text.bytes + 8, second);
+  uint64_t tail = word_of_digits(text.bytes + 16, third) & -(uint64_t)(third > 0);
+  uint32_t leading = word_value(head);
+  bool overflows = rest > 12 && leading >= POWERS[19 - rest];
+  if ((others & (others - 1)) | word_non_digits(middle) | word_non_digits(tail) | overflows |
+      (text.bytes[point] != '.'))
+    return false;
+  uint64_t digits =
+      ((uint64_t)leading * POWERS[second] + word_value(middle)) * POWERS[third] + word_value(tail);
+  if (!library_scale_double(digits, (int)(text.length - point - 1), out)) return false;
+  *out *= 1 - 2 * negative;
   return true;
 }
 

@@ -19,6 +19,13 @@ bool library_read_float(const char *start, const char *end, float *out) {
   return fast_float::from_chars(start, end, *out).ptr == end;
 }
 
+bool library_scale_double(uint64_t digits, int scale, double *out) {
+  auto rounded = fast_float::compute_float<fast_float::binary_format<double>>(-scale, digits);
+  if (rounded.power2 < 0) return false;
+  fast_float::to_float(false, rounded, *out);
+  return true;
+}
+
 uint64_t library_double_digits(double number, int *exponent) {
   return shortest_digits(number, exponent);
 }

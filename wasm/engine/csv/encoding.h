@@ -3,7 +3,8 @@
 
 #include "csv/options.h"
 
-// Whether the bytes, read in this encoding, are already the UTF-8 for their text.
+// Whether the bytes, read in this encoding, are already the UTF-8 for their text. Like the next, it
+// reads up to 16 bytes past them.
 bool encoding_is_clean(Encoding encoding, Str bytes);
 // Bytes that mean nothing become U+FFFD. False when memory is refused.
 MUST_USE bool encoding_decode(Arena *arena, Encoding encoding, Str *text);

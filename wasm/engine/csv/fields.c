@@ -195,7 +195,8 @@ CONVERTER(convert_longs, int64_t, int64_t, common_integer(text, &value))
 // A float has under half a double's digits, so rounding the quotient twice changes nothing.
 CONVERTER(convert_floats, float, double, text.length < 8 && common_double(text, &value))
 CONVERTER(convert_doubles, double, double,
-          common_double(text, &value) || (double_parse(text, &value) && isfinite(value)))
+          common_double(text, &value) || common_long_double(text, &value) ||
+              (double_parse(text, &value) && isfinite(value)))
 CONVERTER(convert_decimals, Int128, int64_t,
           common_decimal(text, conversion->out->vector.type, &value))
 CONVERTER(convert_booleans, int8_t, bool, boolean_parse(text, &value))
@@ -270,6 +271,7 @@ bool fields_convert(Records *records, Arena *arena, int column, Selection select
     case TYPE_DECIMAL: return convert_decimals(&conversion, NULL);
     case TYPE_FLOAT: return convert_floats(&conversion, NULL);
     case TYPE_DOUBLE:
+      if (count && fields[0].length > 10) return convert_doubles(&conversion, NULL);
       return convert_doubles(&conversion, take_nulls(&conversion, short_numbers_to_doubles(
                                                                       arena, fields, count, data)));
     case TYPE_DATE:

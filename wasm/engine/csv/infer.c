@@ -130,7 +130,9 @@ static int skip_fitting(const CsvOptions *options, Kind kind, const Str *fields,
   switch (kind) {
     case KIND_INT: SKIP_WHILE(int64_t, common_integer(text, &value) && value == (int32_t)value);
     case KIND_LONG: SKIP_WHILE(int64_t, common_integer(text, &value));
-    case KIND_DOUBLE: SKIP_WHILE(double, common_double(text, &value) || double_parse(text, &value));
+    case KIND_DOUBLE:
+      SKIP_WHILE(double, common_double(text, &value) || common_long_double(text, &value) ||
+                             double_parse(text, &value));
     case KIND_DATE: SKIP_WHILE(int32_t, !options->date_pattern && common_date(text, &value));
     case KIND_TIMESTAMP:
       SKIP_WHILE(int64_t, !options->timestamp_pattern && common_timestamp(text, &value));

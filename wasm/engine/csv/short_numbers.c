@@ -5,7 +5,6 @@
 #include "convert/common_forms.h"
 #include "csv/simd.h"
 
-typedef uint8_t Digits __attribute__((vector_size(16)));
 typedef uint16_t Pairs __attribute__((vector_size(16)));
 typedef uint32_t Fours __attribute__((vector_size(16)));
 typedef uint64_t Words __attribute__((vector_size(16)));
@@ -43,7 +42,9 @@ ALWAYS_INLINE Ints values_of(Words first, Words second) {
                 __builtin_shufflevector(a, b, 1, 3, 5, 7));
 }
 
-ALWAYS_INLINE uint16_t non_digits(Words words) { return (uint16_t)bytes_mask((Digits)words > 9); }
+ALWAYS_INLINE uint16_t non_digits(Words words) {
+  return (uint16_t)bytes_mask((Unsigned16)words > 9);
+}
 
 ALWAYS_INLINE Ints take_integers(Work work, int pair) {
   Words first = work.words[pair], second = work.words[pair + 1];
@@ -76,7 +77,7 @@ uint8_t *short_numbers_to_doubles(Arena *arena, const Str *fields, int count, do
   const uint64_t last_place = UINT64_C(1) << 56;
   Work work = prepare(arena, fields, count);
   for (int pair = 0; pair < work.pairs; pair++) {
-    Words words = work.words[pair], points = (Words)((Digits)words == ('.' ^ '0'));
+    Words words = work.words[pair], points = (Words)((Unsigned16)words == ('.' ^ '0'));
     Words ones = points & EACH_BYTE(1), whole = (Words)(ones == 0), before = (ones - 1) & ~whole;
     words &= ~points;
     // A second point, or one with no digit after it, counts as a miss.

@@ -13,6 +13,7 @@
 #endif
 
 typedef int8_t Bytes16 __attribute__((vector_size(16)));
+typedef uint8_t Unsigned16 __attribute__((vector_size(16)));
 
 ALWAYS_INLINE Bytes16 bytes_load(const char *from) {
   Bytes16 bytes;
