@@ -62,7 +62,7 @@ function weigh(cache) {
     return [
       "good",
       `Reused ${times(reuses)}`,
-      "It spared no reading from files, but its rows were not computed again.",
+      "It spared little or no reading from files, but its rows were not computed again.",
     ];
   }
   const cost = `It took ${size(cache.peakBytes)} and saved nothing.`;

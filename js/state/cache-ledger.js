@@ -20,8 +20,7 @@ export class CacheLedger {
   peakBytes = 0;
   /** The most partitions that were ever held at once. */
   peakPartitions = 0;
-  /** Source bytes that reads avoided, less those spent on computing blocks. */
-  savedBytes = 0;
+
   /** Actions that read a block which an earlier action had stored. */
   reuses = 0;
   evictions = 0;
@@ -47,6 +46,10 @@ export class CacheLedger {
   #computedBy = new Map();
   /** @type {Step | undefined} */
   #lastReuse;
+  /** A block's cost may be a share of a shuffle's, and so not a whole number. */
+  #balance = 0;
+  /** @type {{ step: Step, bytes: number } | undefined} What the latest step's reads were credited. */
+  #credit;
 
   /** @param {EngineEvent} marked @param {Place} place */
   constructor(marked, place) {
@@ -55,6 +58,21 @@ export class CacheLedger {
     this.level = marked.level;
     /** @type {{ name: string, type: unknown }[]} */
     this.columns = marked.columns;
+  }
+
+  /** Source bytes that reads avoided, less those spent on computing blocks. */
+  get savedBytes() {
+    return Math.round(this.#balance) || 0;
+  }
+
+  /**
+   * Takes back the credit for a step that only wanted the first rows. With no cache it would have
+   * stopped early in the file, not read whole partitions.
+   * @param {Step} step
+   */
+  discount(step) {
+    if (this.#credit?.step === step) this.#balance -= this.#credit.bytes;
+    this.#credit = undefined;
   }
 
   get wasComputed() {
@@ -97,7 +115,7 @@ export class CacheLedger {
   /** @param {EngineEvent} event @param {Step} step */
   #computed(event, step) {
     const { partition, rows, overheadBytes = 0, columns } = event;
-    this.savedBytes -= event.cost;
+    this.#balance -= event.cost;
     if (this.#computedBy.has(partition)) this.recomputations++;
     if ([...this.#computedBy.values()].some((earlier) => earlier !== step))
       step.refilledCache = true;
@@ -109,7 +127,9 @@ export class CacheLedger {
 
   /** @param {EngineEvent} event @param {Step} step */
   #read(event, step) {
-    this.savedBytes += event.cost;
+    this.#balance += event.cost;
+    if (this.#credit?.step !== step) this.#credit = { step, bytes: 0 };
+    this.#credit.bytes += event.cost;
     const storedBy = this.#blocks.get(event.partition)?.storedBy;
     if (!storedBy || storedBy === step || this.#lastReuse === step) return;
     this.#lastReuse = step;

@@ -21,12 +21,18 @@ export function inspectColumns(names, rows) {
   const options = {};
   /** @type {string[]} */
   const warnings = [];
+  /** @type {{ name: string, line: number, text: string }[]} Marks of a missing value among words. */
+  const textMarks = [];
   for (const [index, name] of names.entries()) {
     const all = rows
       .map(({ line, cells }) => ({ line, text: cells[index]?.trim() ?? "" }))
       .filter(({ text }) => text);
     const column = { name, values: all.filter(({ text }) => !MISSING.test(text)) };
     if (column.values.length === 0) continue;
+    if (!holdsFigures(column))
+      textMarks.push(
+        ...all.filter(({ text }) => MISSING.test(text)).map((mark) => ({ name, ...mark })),
+      );
     for (const advice of [
       adviseOnMissing(column, all),
       adviseOnDates(column),
@@ -43,16 +49,24 @@ export function inspectColumns(names, rows) {
       if (advice.warning) warnings.push(advice.warning);
     }
   }
+  const word = textMarks.find(({ text }) => text === options.nullValue);
+  if (word)
+    warnings.push(
+      `${example(word, word)}, which nullValue turns into null too. If it is a real value there, remove that option.`,
+    );
   return { options, warnings };
 }
 
-/** @param {Column} column @param {Column["values"][number]} value */
+/** @param {Column} column */
+const holdsFigures = ({ values }) => values.every(({ text }) => /^[-+.]?\d/.test(text));
+
+/** @param {{ name: string }} column @param {Column["values"][number]} value */
 const example = ({ name }, { line, text }) => `"${name}" has ${text} on line ${line}`;
 
 /** @param {Column} column @param {Column["values"]} all @returns {Advice} */
 function adviseOnMissing(column, all) {
   const marks = all.filter(({ text }) => MISSING.test(text));
-  if (marks.length === 0 || !column.values.every(({ text }) => /^[-+.]?\d/.test(text))) return {};
+  if (marks.length === 0 || !holdsFigures(column)) return {};
   const other = marks.find(({ text }) => text !== marks[0].text);
   const warning =
     other &&

@@ -176,6 +176,7 @@ export class Trace {
     for (const { cache, columns } of event.caches ?? []) {
       const ledger = this.caches.get(cacheKey({ ...event, cache }));
       for (const column of columns) ledger?.readColumns.add(column);
+      if (step.plan && isPeek(step.plan)) ledger?.discount(step);
     }
     if (!step.refilledCache && this.log.omittedSteps === 0) this.#countFrames(event, step);
     this.#step = null;
@@ -272,3 +273,15 @@ export class Trace {
 
 /** @param {Record<string, any>} event */
 const cacheKey = ({ session, cache }) => `${session}:${cache}`;
+
+/**
+ * Whether a plan takes the first rows of a cache and no more, as `show` and `first` do.
+ * @param {PlanNode} node
+ * @returns {boolean}
+ */
+function isPeek({ name, children }, limited = false) {
+  if (/^(InMemoryTableScan|Scan In-memory)/.test(name)) return limited;
+  const streams = /^(Project|Filter|\w+QueryStage)$/.test(name);
+  const limits = /^(Collect|Local)Limit$/.test(name);
+  return children.length === 1 && isPeek(children[0], limits || (limited && streams));
+}

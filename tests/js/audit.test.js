@@ -79,6 +79,20 @@ for (const [name, lines] of Object.entries(SCRIPTS)) {
   });
 }
 
+test("a peek is not credited with whole partitions, and a cached aggregate used once saves nothing", async () => {
+  const lines = ["df = read().cache()", "df.show()", "df.count()", "df.first()", "df.count()"];
+  const cached = factsOf(await run(lines));
+  const plain = factsOf(await run([withoutCaching(lines.join("\n"))]));
+  const twoReadBuffers = 2 * 65_536;
+  assert.equal(
+    cached.caches[0].saved_bytes,
+    plain.source_bytes - cached.source_bytes - twoReadBuffers,
+  );
+  assert.deepEqual(await verdicts(["read().groupBy('store').count().cache().collect()"]), [
+    "1: Never reused",
+  ]);
+});
+
 test("each cache gets a verdict on its own line", async () => {
   const lines = [
     "a = read().cache()",

@@ -49,6 +49,7 @@ const TROUBLED = {
   "UTF-16 text": [Buffer.from("city,n\nLima,1\n", "utf16le"), /not UTF-8 text/],
   "a ragged row": ["a,b\n1,2\n3,4,5\n6,7\n", /Line 3 has 3 values instead of 2/],
   "an unclosed quote": ['a,b\n1,2\n3,"x\n6,7\n', /quote on line 3/],
+  "a null mark that is also a word": ["country,n\nNA,1\nPE,NA\n", /"country" has NA on line 2/],
   "leading zeros": ["zip,n\n01234,1\n", /leading zero/],
   "a row of units": ["a,b\nkg,m\n1,2\n3,4\n", /Line 2 looks like units/],
   nothing: ["", /no rows/],

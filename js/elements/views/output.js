@@ -8,6 +8,7 @@ import { download } from "../transfer.js";
 /** @import { Shown } from "../code-panel.js" */
 
 const MOST_FILES = 30;
+const SHOWN_WARNINGS = 3;
 /** Tables and plans are drawn with these, and must scroll instead of wrapping. */
 const DRAWN = /\+-|\|--/;
 
@@ -15,10 +16,7 @@ const DRAWN = /\+-|\|--/;
 export function outputView({ run, label, files }) {
   if (!run) return null;
   const { output, error, stopped, log } = run;
-  const pieces = output.map(
-    ({ stream, text }) =>
-      html`<span class="${stream} ${DRAWN.test(text) ? "drawn" : ""}">${text}</span>`,
-  );
+  const pieces = output.map(pieceView);
   const ending =
     error === null ? null : html`<span class=${stopped ? "stderr" : "error"}>${error}</span>`;
   const buttons = files.slice(0, MOST_FILES).map(
@@ -32,6 +30,20 @@ export function outputView({ run, label, files }) {
     ${[...log.malformed.values()].map((event) => html`<p class="notice">${describeMalformed(event)}</p>`)}
     ${files.length > 0 ? html`<details class="written"><summary>Download ${counted(files.length, "written file")}</summary>${buttons}</details>` : null}
   </div>`;
+}
+
+/**
+ * A long run of warnings is folded, so that it does not bury what the script printed.
+ * @param {{ stream: string, text: string }} piece
+ */
+function pieceView({ stream, text }) {
+  const lines = stream === "stderr" ? text.trimEnd().split("\n") : [];
+  if (lines.length <= SHOWN_WARNINGS + 1) {
+    return html`<span class="${stream} ${DRAWN.test(text) ? "drawn" : ""}">${text}</span>`;
+  }
+  const [first, rest] = [lines.slice(0, SHOWN_WARNINGS), lines.slice(SHOWN_WARNINGS)];
+  const more = html`<details><summary>${counted(rest.length, "more line")}</summary>${rest.join("\n")}</details>`;
+  return html`<div class="stderr">${first.join("\n")}${more}</div>`;
 }
 
 /** @param {EngineEvent} event */
