@@ -74,7 +74,8 @@ static bool fail_cast(const Context *context, const Expr *cast, Error *error) {
   const Type *from = arg_type(cast, 0), *to = cast->type;
   const char *source = type_sql(context->arena, from), *target = type_sql(context->arena, to);
   bool to_date = type_is_numeric(from) && to->id == TYPE_DATE;
-  if (to_date || (from->id == TYPE_DATE && type_is_numeric(to))) {
+  bool from_date = from->id == TYPE_DATE && type_is_numeric(to);
+  if (cast->cast.mode != CAST_LEGACY && (to_date || from_date)) {
     return fail_mismatch(context, cast, "DATATYPE_MISMATCH.CAST_WITH_FUNC_SUGGESTION", error,
                          "cannot cast \"%s\" to \"%s\".\nTo convert values from \"%s\" to \"%s\", "
                          "you can use the functions `%s` instead.",
@@ -109,11 +110,11 @@ const Expr *cast_implicit(const Context *context, const Expr *expr, const Type *
                      (Expr){.kind = EXPR_CAST, .type = to, .args = EXPRS(context->arena, expr)});
 }
 
-// int(x) and its like are another way to write a cast.
+// int(x) and its like are casts that column names leave out.
 static bool bind_conversion(const Context *context, Expr *call, Error *error) {
   const Type *to = call->type;
   const Expr *bound;
-  Expr cast = {.kind = EXPR_CAST, .type = to, .args = call->args, .cast.written = true};
+  Expr cast = {.kind = EXPR_CAST, .type = to, .args = call->args};
   TRY(cast_bind(context, &cast, &bound, error));
   *call = *bound;
   return true;

@@ -175,17 +175,26 @@ bool coerce_operands(const Context *context, Expr *call, OperatorKind kind, Erro
   bool decimals = a->id == TYPE_DECIMAL && b->id == TYPE_DECIMAL;
   if (same_shape(a, b) || (decimals && kind == OPERATOR_ARITHMETIC)) return true;
   const Type *common = wider(context, a, b, context->settings->ansi && !type_is_nested(a));
-  if (!common) {
+  if (!common) return fail_operand_type(context, call, "", error);
+  for (int i = 0; i < 2; i++) call_cast_arg(context, call, i, common);
+  return true;
+}
+
+static const Type *type_before_coercion(const Expr *operand) {
+  return operand->kind == EXPR_CAST && !operand->cast.written ? arg_type(operand, 0)
+                                                              : operand->type;
+}
+
+// Spark leaves the operands uncast when their common type would not do either.
+bool fail_operand_type(const Context *context, const Expr *call, const char *wanted, Error *error) {
+  const Type *a = type_before_coercion(call->args.items[0]),
+             *b = type_before_coercion(call->args.items[1]);
+  if (!type_equal(a, b)) {
     return fail_mismatch(context, call, "DATATYPE_MISMATCH.BINARY_OP_DIFF_TYPES", error,
                          "the left and right operands of the binary operator have incompatible "
                          "types (\"%s\" and \"%s\").",
                          type_sql(context->arena, a), type_sql(context->arena, b));
   }
-  for (int i = 0; i < 2; i++) call_cast_arg(context, call, i, common);
-  return true;
-}
-
-bool fail_operand_type(const Context *context, const Expr *call, const char *wanted, Error *error) {
   return fail_mismatch(context, call, "DATATYPE_MISMATCH.BINARY_OP_WRONG_TYPE", error,
                        "the binary operator requires the input type %s, not \"%s\".", wanted,
                        type_sql(context->arena, arg_type(call, 0)));

@@ -72,14 +72,14 @@ static bool get_field(Call *call, const Value *args, Value *out) {
   return true;
 }
 
-// Whether the element at a constant index of array(...) can be null; otherwise Spark assumes so
-// unless a bad index is an error.
+// At a constant index, Spark takes the element for nullable unless it can see it in array(...).
 static bool element_is_nullable(const Expr *call, int first_index) {
   const Expr *array = call->args.items[0], *index = call->args.items[1];
-  if (expr_is_call(array, "array") && index->kind == EXPR_LITERAL && !index->value.null) {
+  if (index->kind == EXPR_LITERAL && !index->value.null) {
     int64_t at = index->value.i < 0 && first_index ? array->args.count + index->value.i
                                                    : index->value.i - first_index;
-    if (at >= 0 && at < array->args.count) return array->args.items[at]->nullable;
+    return !expr_is_call(array, "array") || at < 0 || at >= array->args.count ||
+           array->args.items[at]->nullable;
   }
   return !(call->flags & CALL_ANSI) || call->nullable || element_of(array->type)->nullable;
 }

@@ -119,24 +119,26 @@ static bool bind_shift(const Context *context, Expr *call, const Expr *start, co
   return true;
 }
 
+static const Expr *null_as_interval(const Context *context, const Expr *operand) {
+  return operand->type->id == TYPE_NULL ? cast_implicit(context, operand, type_of(TYPE_DAY_TIME))
+                                        : operand;
+}
+
 static bool bind_sum(const Context *context, Expr *call, Error *error) {
   const Expr *a = call->args.items[0], *b = call->args.items[1];
-  if (a->type->id == b->type->id && !type_is_interval(a->type)) {
-    return fail_argument_type(context, call, 1, "(\"INT\" or \"SMALLINT\" or \"TINYINT\")", error);
-  }
-  if (a->type->id == b->type->id || a->type->id == TYPE_NULL || b->type->id == TYPE_NULL) {
-    if (type_is_interval(a->type) || type_is_interval(b->type)) {
-      TRY(coerce_operands(context, call, OPERATOR_COMPARISON, error));
-      return call_become(context, call, "interval + interval", call->args, error);
-    }
+  if (type_is_datetime(a->type)) b = null_as_interval(context, b);
+  if (type_is_datetime(b->type)) a = null_as_interval(context, a);
+  bool alike = a->type->id == b->type->id || a->type->id == TYPE_NULL || b->type->id == TYPE_NULL;
+  if (alike && !type_is_datetime(a->type)) {
+    TRY(coerce_operands(context, call, OPERATOR_COMPARISON, error));
+    return call_become(context, call, "interval + interval", call->args, error);
   }
   if (type_is_interval(b->type)) return bind_shift(context, call, a, b, error);
   if (type_is_interval(a->type)) return bind_shift(context, call, b, a, error);
   if (a->type->id == TYPE_DATE) return call_become(context, call, "date_add", call->args, error);
   if (b->type->id == TYPE_DATE)
     return call_become(context, call, "date_add", EXPRS(context->arena, b, a), error);
-  return coerce_operands(context, call, OPERATOR_ARITHMETIC, error) &&
-         fail_operand_type(context, call, "\"NUMERIC\"", error);
+  return fail_operand_type(context, call, "\"NUMERIC\"", error);
 }
 
 static bool bind_subtraction(const Context *context, Expr *call, Error *error) {
@@ -146,6 +148,9 @@ static bool bind_subtraction(const Context *context, Expr *call, Error *error) {
   }
   if (a->id == TYPE_DATE && type_is_numeric(b))
     return call_become(context, call, "date_sub", call->args, error);
+  if (type_is_numeric(a) || type_is_numeric(b))
+    return fail_argument_type(context, call, type_is_numeric(b),
+                              "\"(TIMESTAMP OR TIMESTAMP WITHOUT TIME ZONE)\"", error);
   return call_become(context, call, "time - time", call->args, error);
 }
 

@@ -87,7 +87,17 @@ static bool bind_from_json(const Context *context, Expr *call, Error *error) {
     return error_unsupported(error, "from_json with this schema");
   call->type = type_as_nullable(context->arena, arg_type(call, 1));
   call->nullable = true;
+
   return check_convertible(context, call, call->type, 2, error);
+}
+
+static void print_from_json(Buffer *out, const Expr *call, PrintStyle style) {
+  bool map = call->type && call->type->id == TYPE_MAP;
+  expr_print_template(out,
+                      style == PRINT_PLAN ? "$0($1, Some(UTC))"
+                      : map               ? "entries"
+                                          : "$0($1)",
+                      call, style);
 }
 
 static bool read_items(Call *call, const Type *type, const JsonNode *node, Value *out, bool *fits);
@@ -172,5 +182,5 @@ static bool from_json(Call *call, const Value *args, Value *out) {
 // clang-format off
 FUNCTION_TABLE(json_convert_functions,
   STRICT("to_json", "any, map? -> string?", .refine = bind_to_json, .row = to_json, .plan = "$0($1, Some(UTC))"),
-  LENIENT("from_json", "string^, any, map?", .refine = bind_from_json, .row = from_json, .plan = "$0($1, Some(UTC))", .sql = "$0($1)"),
+  LENIENT("from_json", "string^, any, map?", .refine = bind_from_json, .row = from_json, .print = print_from_json),
 );

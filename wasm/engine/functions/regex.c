@@ -17,6 +17,7 @@ struct Regex {
   const PCRE2_SIZE *offsets;
   Str text;
   uint32_t next, options;
+  bool inside_pair;  // Java would now search from between two surrogates
 };
 
 static void forget_pattern(Regex *regex) {
@@ -97,6 +98,7 @@ int regex_group_number(const Regex *regex, const char *name) {
 void regex_start(Regex *regex, Str text) {
   regex->text = text;
   regex->next = 0;
+  regex->inside_pair = false;
   regex->options = text_is_ascii(text) ? PCRE2_NO_UTF_CHECK : 0;
 }
 
@@ -104,6 +106,8 @@ bool regex_next(Regex *regex, bool *found, Error *error) {
   Str text = regex->text;
   *found = false;
   if (regex->next > text.length) return true;
+  if (regex->inside_pair)
+    return error_unsupported(error, "an empty match just before a character such as an emoji");
   int result = pcre2_match(regex->code, (PCRE2_SPTR)text.bytes, text.length, regex->next,
                            regex->options, regex->match, regex->limits);
   if (result == PCRE2_ERROR_NOMATCH) return true;
@@ -119,7 +123,8 @@ bool regex_next(Regex *regex, bool *found, Error *error) {
   if (regex->offsets[0] < regex->next) return true;
   // After an empty match, the next search starts one character on.
   if (regex->next == text.length) regex->next++;
-  if (regex->next < text.length) text_next_bytes(text, &regex->next);
+  if (regex->next < text.length)
+    regex->inside_pair = text_next_bytes(text, &regex->next).length == 4;
   return true;
 }
 

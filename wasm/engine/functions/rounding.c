@@ -82,7 +82,7 @@ static bool round_batch(Call *call, const Vector *args, int rows, Vector *out) {
 static bool bind_whole(const Context *context, Expr *call, Error *error) {
   Arena *arena = context->arena;
   if (call->args.count == 2) {
-    call->name = call->function->name;
+    if (strcmp(call->name, "ceiling") != 0) call->name = call->function->name;
     TRY(signature_apply(context, "decimal, int^!", call, error));
     return bind_round(context, call, error);
   }

@@ -206,11 +206,15 @@ static void print_bound(Buffer *out, FrameBound bound, bool lower, PrintStyle st
     buffer_text(out, lower ? "unboundedpreceding$()" : "unboundedfollowing$()");
   } else if (bound.kind == BOUND_UNBOUNDED) {
     buffer_text(out, lower ? "UNBOUNDED PRECEDING" : "UNBOUNDED FOLLOWING");
-  } else if (!plan && expr_is_call(bound.offset, "negative")) {
-    expr_print_template(out, "$1 PRECEDING", bound.offset, style);
   } else {
+    size_t start = out->length;
     expr_print(out, bound.offset, style);
-    if (!plan) buffer_text(out, " FOLLOWING");
+    if (plan) return;
+    // SQL's "1 PRECEDING" prints as written, and the DataFrame API's -1 as "-1 FOLLOWING".
+    char *sign =
+        bound.offset->line > 0 ? memchr(out->data + start, '-', out->length - start) : NULL;
+    if (sign) memmove(sign, sign + 1, (size_t)(out->data + --out->length - sign));
+    buffer_text(out, sign ? " PRECEDING" : " FOLLOWING");
   }
 }
 
