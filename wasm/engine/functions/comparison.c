@@ -7,6 +7,7 @@
 #include "functions/collection.h"
 #include "functions/functions.h"
 #include "functions/hash.h"
+#include "functions/lambda.h"
 #include "functions/scalar.h"
 #include "functions/signature.h"
 #include "functions/text.h"
@@ -125,7 +126,9 @@ static bool bind_not_equal(const Context *context, Expr *call, Error *error) {
 static bool replace_between(const Context *context, const Expr *call, const Expr **out,
                             Error *error) {
   const Expr **args = call->args.items;
-  return (*out = BUILD("and", BUILD(">=", args[0], args[1]), BUILD("<=", args[0], args[2])));
+  const Expr *shared = lambda_share(context, args[0]);
+  const Expr *within = BUILD("and", BUILD(">=", shared, args[1]), BUILD("<=", shared, args[2]));
+  return (*out = lambda_let(context, shared, args[0], within, error));
 }
 
 static bool replace_equal_null(const Context *context, const Expr *call, const Expr **out,

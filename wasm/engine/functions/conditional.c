@@ -4,6 +4,7 @@
 #include "functions/coercion.h"
 #include "functions/conditions.h"
 #include "functions/functions.h"
+#include "functions/lambda.h"
 #include "functions/scalar.h"
 #include "functions/signature.h"
 #include "plan/expr_print.h"
@@ -11,7 +12,8 @@
 MAP_BODY(negation, int8_t, int8_t, x ^ 1)
 
 static bool bind_connective(const Context *context, Expr *call, Error *error) {
-  if (arg_type(call, 0)->id > TYPE_BOOLEAN || arg_type(call, 1)->id > TYPE_BOOLEAN)
+  TRY(coerce_operands(context, call, OPERATOR_COMPARISON, error));
+  if (arg_type(call, 0)->id > TYPE_BOOLEAN)
     return fail_operand_type(context, call, "\"BOOLEAN\"", error);
   for (int i = 0; i < 2; i++) call_cast_arg(context, call, i, call->type);
   return true;
@@ -82,9 +84,10 @@ static bool bind_case(const Context *context, Expr *call, Error *error) {
     return fail_differing_types(context, call, 1, count == 3 ? 1 : 2, error);
   }
   bool settled = false;
+  call->args = expr_list(context->arena, call->args.items, count);
   call->nullable = false;
   LIST_EACH(result, results.args) {
-    call_set_arg(context, call, MIN(2 * result_index + 1, count - 1), result);
+    call->args.items[MIN(2 * result_index + 1, count - 1)] = result;
     call->nullable |= !settled && result->nullable;
     settled |=
         2 * result_index == count - 1 ||
@@ -113,8 +116,9 @@ static bool replace_nullif(const Context *context, const Expr *call, const Expr 
                            Error *error) {
   const Expr *value = call->args.items[0];
   const Expr *other = call->args.count > 1 ? call->args.items[1] : expr_int(context->arena, 0);
-  return (*out =
-              BUILD("if", BUILD("=", value, other), expr_null(context->arena, value->type), value));
+  const Expr *shared = lambda_share(context, value), *null = expr_null(context->arena, value->type);
+  return (*out = lambda_let(context, shared, value,
+                            BUILD("if", BUILD("=", shared, other), null, shared), error));
 }
 
 static bool replace_zeroifnull(const Context *context, const Expr *call, const Expr **out,
@@ -165,7 +169,8 @@ FUNCTION_TABLE(conditional_functions,
   LENIENT("nullif", "any, any", .replace = replace_nullif),
   LENIENT("nullifzero", "any", .replace = replace_nullif),
   LENIENT("zeroifnull", "any", .replace = replace_zeroifnull),
-  SCALAR("raise_error", TRAIT_NONDETERMINISTIC, "string -> void?", .row = raise_error),
+  SCALAR("raise_error", TRAIT_NONDETERMINISTIC, "string -> void?", .row = raise_error,
+         .plan = "$0(USER_RAISED_EXCEPTION, map(keys: [errorMessage], values: [$1]), NullType)"),
   LENIENT("assert_true", "boolean, string?", .refine = bind_assert_true, .replace = replace_assert_true),
   STRICT("normalizenanandzero", "double|float -> $1", .row = normalize),
   LENIENT("knownfloatingpointnormalized", "any -> $1", .batch = pass_through),

@@ -170,6 +170,34 @@ static bool replace_decode(const Context *context, const Expr *call, const Expr 
   return (*out = call_build(context, "case", 0, branches, error));
 }
 
+static bool is_base64(Str text) {
+  uint32_t digits = 0, padding = 0;
+  for (uint32_t i = 0; i < text.length; i++) {
+    if (isspace((unsigned char)text.bytes[i])) continue;
+    bool pads = text.bytes[i] == '=';
+    TRY(pads || (padding == 0 && memchr(BASE64, text.bytes[i], 64)));
+    *(pads ? &padding : &digits) += 1;
+  }
+  return digits % 4 != 1 && (padding == 0 || (digits % 4 > 0 && digits % 4 + padding == 4));
+}
+
+static bool to_binary(Call *call, const Value *args, Value *out) {
+  Str format = call->count > 1 ? args[1].s : str_of("hex");
+  out->s = args[0].s;
+  if (word_is(format, "utf-8") || word_is(format, "utf8")) return true;
+  if (word_is(format, "base64") && is_base64(args[0].s)) return unbase64(call, args, out);
+  if (word_is(format, "hex")) {
+    TRY(unhex(call, args, out));
+    if (!out->null) return true;
+  }
+  if (expr_is_call(call->expr, "try_to_binary")) return give_null(out);
+  return error_raise(call->error,
+                     CONDITION("IllegalArgumentException", "CONVERSION_INVALID_INPUT", "22018"),
+                     "The value '" STR_FORMAT "' ('" STR_FORMAT
+                     "') cannot be converted to \"BINARY\" because it is malformed.",
+                     STR_ARGS(args[0].s), STR_ARGS(format));
+}
+
 // clang-format off
 FUNCTION_TABLE(encoding_functions,
   STRICT("bin", "bigint -> string", .row = bin),
@@ -178,6 +206,8 @@ FUNCTION_TABLE(encoding_functions,
   STRICT("conv", "string, int, int -> string?", .row = conv, .plan = "$0($*, true)"),
   STRICT("base64", "binary -> string", .row = base64, .plan = "static_invoke(Base64.encode($1, true))"),
   STRICT("unbase64", "string -> binary", .row = unbase64, .plan = "$0($1, false)"),
+  STRICT("to_binary", "string, string!? -> binary?", .row = to_binary),
+  STRICT("try_to_binary", "string, string!? -> binary?", .row = to_binary),
   STRICT("url_encode", "string -> string?", .row = url_encode, .plan = "static_invoke(UrlCodec.encode($1))"),
   STRICT("url_decode", "string -> string?", .row = url_decode, .plan = "static_invoke(UrlCodec.decode($1, true))"),
   STRICT("try_url_decode", "string -> string?", .row = url_decode, .plan = "static_invoke(UrlCodec.decode($1, false))"),

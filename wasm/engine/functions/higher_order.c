@@ -3,6 +3,7 @@
 #include "functions/collection.h"
 #include "functions/conditions.h"
 #include "functions/functions.h"
+#include "functions/lambda.h"
 #include "functions/signature.h"
 #include "functions/value_set.h"
 
@@ -117,23 +118,6 @@ static bool bind_map_zip(const Context *context, Expr *call, Error *error) {
   return bind_transform_values(context, call, error);
 }
 
-static const Expr *variable(const Context *context, const char *name, Field field) {
-  return expr_new(context->arena, (Expr){.kind = EXPR_VARIABLE,
-                                         .name = name,
-                                         .id = context_new_id(context),
-                                         .type = field.type,
-                                         .nullable = field.nullable});
-}
-
-static void push_lambda(const Context *context, Expr *call, ExprList body_and_parameters) {
-  const Expr *body = body_and_parameters.items[0];
-  Expr lambda = {.kind = EXPR_LAMBDA,
-                 .type = body->type,
-                 .nullable = body->nullable,
-                 .args = body_and_parameters};
-  LIST_PUSH(context->arena, call->args, expr_new(context->arena, lambda));
-}
-
 static bool bind_fold(const Context *context, Expr *call, Error *error) {
   const Type *state = arg_type(call, 1);
   if (!type_equal(state, arg_type(call, 2))) {
@@ -142,8 +126,9 @@ static bool bind_fold(const Context *context, Expr *call, Error *error) {
         error);
   }
   if (call->args.count == 3) {
-    const Expr *same = variable(context, "id", (Field){.type = state, .nullable = true});
-    push_lambda(context, call, EXPRS(context->arena, same, same));
+    const Expr *same = lambda_variable(context, "id", (Field){.type = state, .nullable = true});
+    LIST_PUSH(context->arena, call->args,
+              lambda_new(context->arena, EXPRS(context->arena, same, same)));
   }
   Field result = lambda_result(call);
   call->type = result.type;
@@ -155,13 +140,15 @@ static bool bind_fold(const Context *context, Expr *call, Error *error) {
 static bool add_usual_comparator(const Context *context, Expr *call, Error *error) {
   Arena *arena = context->arena;
   Field element = *element_of(arg_type(call, 0));
-  const Expr *a = variable(context, "left", element), *b = variable(context, "right", element);
+  const Expr *a = lambda_variable(context, "left", element),
+             *b = lambda_variable(context, "right", element);
   const Expr *before = expr_int(arena, -1), *same = expr_int(arena, 0), *after = expr_int(arena, 1);
   const Expr *order =
       BUILD("if", BUILD("<", a, b), before, BUILD("if", BUILD(">", a, b), after, same));
   order = BUILD("if", BUILD("isnull", a), after, BUILD("if", BUILD("isnull", b), before, order));
   order = BUILD("if", BUILD("and", BUILD("isnull", a), BUILD("isnull", b)), same, order);
-  if (order) push_lambda(context, call, EXPRS(arena, order, a, b));
+  if (order)
+    LIST_PUSH(context->arena, call->args, lambda_new(context->arena, EXPRS(arena, order, a, b)));
   call->detail = order;
   return order;
 }

@@ -1,4 +1,4 @@
-// Java's StrictMath where the C library's answers differ from it in the last digit.
+// Java's StrictMath and Math where the C library's answers differ from it in the last digit.
 #pragma once
 
 double strict_log(double x);
@@ -10,3 +10,7 @@ double strict_cosh(double x);
 double strict_tanh(double x);
 double strict_cbrt(double x);
 double strict_hypot(double x, double y);
+
+double java_sin(double x);
+double java_cos(double x);
+double java_tan(double x);

@@ -123,6 +123,8 @@ static bool json_object_keys(Call *call, const Value *args, Value *out) {
 FUNCTION_TABLE(json_query_functions,
   LENIENT("get_json_object", "string^, string^ -> string?", .row = get_json_object, .skips_nulls = true),
   GENERATOR("json_tuple", "string^, string^, string^...", .refine = bind_tuple, .row = json_tuple),
-  STRICT("json_array_length", "string^ -> int?", .row = json_array_length),
-  STRICT("json_object_keys", "string^ -> array<string?>?", .row = json_object_keys),
+  STRICT("json_array_length", "string^ -> int?", .row = json_array_length,
+         .plan = "static_invoke(JsonExpressionUtils.lengthOfJsonArray($1))"),
+  STRICT("json_object_keys", "string^ -> array<string?>?", .row = json_object_keys,
+         .plan = "static_invoke(JsonExpressionUtils.jsonObjectKeys($1))"),
 );

@@ -8,20 +8,16 @@
 enum { CALL_UNSEEDED = 4 };
 
 static bool bind_random(const Context *context, Expr *call, Error *error UNUSED) {
-  if (call->args.count > 0) return true;
+  if (call->args.count > expr_is_call(call, "shuffle")) return true;
   Random source = random_new(context->now_us + context_new_id(context));
-  call->args = EXPRS(context->arena, expr_long(context->arena, random_long(&source)));
+  LIST_PUSH(context->arena, call->args, expr_long(context->arena, random_long(&source)));
   call->flags |= CALL_UNSEEDED;
   return true;
 }
 
 static void print_random(Buffer *out, const Expr *call, PrintStyle style) {
   bool hidden = style != PRINT_PLAN && call->flags & CALL_UNSEEDED;
-  expr_print_template(out,
-                      hidden                           ? "$0()"
-                      : call->function->name[0] == 'u' ? "$0(Some($1))"
-                                                       : "$0($1)",
-                      call, style);
+  expr_print_template(out, hidden ? "$0()" : "$0($*)", call, style);
 }
 
 static Random *generator(Call *call, Value seed) {
@@ -44,7 +40,7 @@ static bool normal(Call *call, const Value *args, Value *out) {
   return true;
 }
 
-// A version 4 UUID. Spark draws them from another generator, so a written seed is not taken.
+// A version 4 UUID.
 static bool uuid(Call *call, const Value *args, Value *out) {
   Random *random = generator(call, args[0]);
   for (const char *at = "xxxxxxxx-xxxx-4xxx-yxxx-xxxxxxxxxxxx"; *at; at++) {
@@ -54,8 +50,24 @@ static bool uuid(Call *call, const Value *args, Value *out) {
   return call_take_text(call, out);
 }
 
-static bool bind_uuid(const Context *context, Expr *call, Error *error) {
-  if (call->args.count > 0) return error_unsupported(error, "uuid with a seed");
+static bool shuffle(Call *call, const Value *args, Value *out) {
+  if (args[0].null) return give_null(out);
+  Random *random = generator(call, args[1]);
+  Value *items;
+  TRY(call_new_items(call, args[0].items.count, &items, out));
+  for (int32_t i = 0; i < (int32_t)args[0].items.count; i++) {
+    int32_t place = random_below(random, i + 1);
+    if (place < i) items[i] = items[place];
+    items[place] = args[0].items.items[i];
+  }
+  return true;
+}
+
+// Spark draws uuid and shuffle from another generator, so they take no written seed.
+static bool bind_unseeded(const Context *context, Expr *call, Error *error) {
+  if (call->args.count > expr_is_call(call, "shuffle") && !(call->flags & CALL_UNSEEDED)) {
+    return error_unsupported(error, "%s with a seed", call->name);
+  }
   return bind_random(context, call, error);
 }
 
@@ -85,7 +97,10 @@ static bool input_file_name(Call *call, const Value *args UNUSED, Value *out) {
 FUNCTION_TABLE(partition_functions,
   RANDOM("rand", .aliases = "random", .batch = uniform),
   RANDOM("randn", .row = normal),
-  VARYING("uuid", "bigint? -> string!", .refine = bind_uuid, .row = uuid, .print = print_random),
+  VARYING("uuid", "bigint? -> string!", .refine = bind_unseeded, .row = uuid,
+          .plan = "$0(Some($1))", .sql = "$0()"),
+  VARYING("shuffle", "array, bigint? -> $1", .refine = bind_unseeded, .row = shuffle,
+          .plan = "$0($1, Some($2))", .sql = "$0($1)"),
   VARYING("monotonically_increasing_id", "-> bigint", .batch = increasing_id),
   VARYING("input_file_name", "-> string", .row = input_file_name),
   VARYING("spark_partition_id", "-> int", .shown = "SPARK_PARTITION_ID", .batch = partition_id),

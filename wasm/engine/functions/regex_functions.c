@@ -193,8 +193,8 @@ static bool str_to_map(Call *call, const Value *args, Value *out) {
 // clang-format off
 FUNCTION_TABLE(regex_functions,
   STRICT("rlike", "string, string -> boolean", .shown = "RLIKE", .row = rlike),
-  STRICT("regexp", "string, string -> boolean", .shown = "REGEXP", .row = rlike),
-  STRICT("regexp_like", "string, string -> boolean", .shown = "REGEXP_LIKE", .row = rlike),
+  STRICT("regexp", "string, string -> boolean", .shown = "REGEXP", .row = rlike, .plan = "RLIKE($*)"),
+  STRICT("regexp_like", "string, string -> boolean", .shown = "REGEXP_LIKE", .row = rlike, .plan = "RLIKE($*)"),
   STRICT("regexp_extract", "string, string, int=1 -> string", .row = extract),
   STRICT("regexp_extract_all", "string, string, int=1 -> array<string?>", .row = extract_all),
   STRICT("regexp_instr", "string, string, int=0 -> int", .row = match_position),

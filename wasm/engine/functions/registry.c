@@ -29,6 +29,7 @@
   X(json_query_functions)    \
   X(map_functions)           \
   X(math_functions)          \
+  X(number_format_functions) \
   X(partition_functions)     \
   X(regex_functions)         \
   X(rounding_functions)      \

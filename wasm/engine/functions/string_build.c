@@ -216,7 +216,7 @@ FUNCTION_TABLE(string_build_functions,
   STRICT("replace", "string, string, string='' -> string", .row = replace),
   STRICT("translate", "string, string, string -> string", .row = translate),
   STRICT("chr", "bigint -> string", .aliases = "char", .row = character),
-  LENIENT("elt", "int, string, string... -> string?", .row = elt),
+  LENIENT("elt", "int, string, string... -> string?", .row = elt, .plan = "$0($*, true)"),
   STRICT("quote", "string -> string?", .row = quote),
   STRICT("soundex", "string -> string", .row = soundex),
 );
