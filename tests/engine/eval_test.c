@@ -138,13 +138,15 @@ static bool interpret(Trial *trial, const Expr *expr, int row, Value *out) {
   Form form = expr->kind == EXPR_CALL ? scalar_of(expr->function)->form : FORM_PLAIN;
   if (form != FORM_PLAIN) return interpret_form(trial, expr, form, row, out);
   Vector args[4], result;
-  LIST_EACH(arg, expr->args) {
-    TRY(interpret(trial, arg, row, out));
-    args[arg_index] = vector_constant(arena, arg->type, *out, 1);
-  }
   Error error;
   Call call = call_new(expr, arena, arena, buffer_new(arena));
   call.error = &error;
+  for (int step = 0; step < expr->args.count; step++) {
+    int i = step ^ (expr->function && scalar_of(expr->function)->right_first);
+    TRY(interpret(trial, expr->args.items[i], row, out));
+    if (out->null && call_is_strict(&call)) return true;
+    args[i] = vector_constant(arena, arg_type(expr, i), *out, 1);
+  }
   if (expr->kind == EXPR_CAST)
     return cast_value(&call, expr->cast.mode, args[0].type, expr->type, *out, out);
   TRY(call_run(&call, args, 1, &result));

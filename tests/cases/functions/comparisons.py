@@ -32,7 +32,7 @@ i IN (l, 7)
 i IN (1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, NULL)
 i IN (true)
 array(i) < array(1, 2)
-(i, s) = (7, '12')
+struct(i, s) = struct(7, '12')
 map(1, 2) = map(1, 2)
 b AND NULL
 b OR NULL

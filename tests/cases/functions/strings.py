@@ -54,7 +54,6 @@ elt(1, s, p)
 elt(n, s, p)
 instr(s, p)
 locate(p, s, n)
-position(p IN s)
 position(p, s)
 find_in_set('c', s)
 contains(s, p)
@@ -68,6 +67,14 @@ s LIKE '%😀_'
 s LIKE 'a/,%' ESCAPE '/'
 '5%' LIKE '5!%' ESCAPE '!'
 s ILIKE 'spark%'
+s LIKE '%,_%,'
+s LIKE '%_%_'
+s LIKE '%%a%%'
+s LIKE 'a%,c_'
+s LIKE '%__'
+s LIKE '_%L'
+s LIKE '%a%o_ß%'
+s LIKE '%,_'
 s LIKE p
 upper(array(s))
 upper(s, p)

@@ -79,6 +79,7 @@ static Node *compile_call(Compiler *compiler, const Expr *expr, ExprList input) 
   const Scalar *scalar = scalar_of(expr->function);
   Node *node = new_node(compiler, scalar->replace ? NODE_UNRUNNABLE : NODE_CALL, expr);
   node->form = scalar->form;
+  node->right_first = scalar->right_first;
   node->deterministic = !(expr->function->traits & TRAIT_NONDETERMINISTIC);
   node->cheap = node->deterministic && !scalar->row;
   if (scalar->reads_literals) node->call.count = 1;

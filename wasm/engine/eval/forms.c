@@ -15,8 +15,7 @@ static Vector scatter(Arena *arena, const Vector *values, const uint8_t *mask, i
   return vector_gather(arena, values, sources, count);
 }
 
-// Gives a slot for every row, but only those where `needed` is 1 mean anything.
-static bool run_where(Node *node, Rows rows, const uint8_t *needed, Vector *out, Error *error) {
+bool node_run_where(Node *node, Rows rows, const uint8_t *needed, Vector *out, Error *error) {
   Arena *arena = node->call.arena;
   if (node_try(node, rows, out, error)) return true;
   Rows picked = rows_where(arena, rows, needed);
@@ -47,7 +46,7 @@ static bool run_connective(Node *node, Rows rows, Vector *out, Error *error) {
   TRY(node_run(node->args[0], rows, &left, error));
   uint8_t *open = settling(arena, &left, flip, count);
   for (int row = 0; row < count; row++) open[row] ^= 1;
-  TRY(run_where(node->args[1], rows, open, &right, error));
+  TRY(node_run_where(node->args[1], rows, open, &right, error));
   uint8_t *values = settling(arena, &right, flip, count);
   for (int row = 0; row < count; row++) {
     open[row] &= values[row] ^ 1;
@@ -119,7 +118,7 @@ static bool run_choice(Node *node, Rows rows, Vector *out, Error *error) {
   bool more = true;
   for (int i = 0; more && i < node->call.count; i++) {
     Vector values;
-    TRY(run_where(node->args[i], rows, choice.open, &values, error));
+    TRY(node_run_where(node->args[i], rows, choice.open, &values, error));
     const uint8_t *taken;
     if (i + 1 == node->call.count) {
       taken = arena_copy(arena, choice.open, count);
@@ -127,7 +126,7 @@ static bool run_choice(Node *node, Rows rows, Vector *out, Error *error) {
       taken = open_and(&choice, nulls_of(arena, &values, rows.count), 1);
     } else {
       taken = open_and(&choice, mask_of_true(arena, &values, rows.count), 0);
-      TRY(run_where(node->args[++i], rows, taken, &values, error));
+      TRY(node_run_where(node->args[++i], rows, taken, &values, error));
     }
     more = take(&choice, &values, taken);
   }

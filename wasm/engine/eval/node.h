@@ -32,7 +32,9 @@ struct Node {
   Node **args;  // the operands, then what lambdas capture; of a lambda, its body alone
   int input;
   bool deterministic;
-  bool cheap;  // worth running on rows that do not need it, to save picking out those that do
+  bool cheap;        // worth running on rows that do not need it, to save picking out those that do
+  bool has_failed;   // on such rows
+  bool right_first;  // a divisor is evaluated before its dividend
   DictionaryMemo *memo;  // set where the node runs once per dictionary entry
   Vector literal;
   int literal_rows;
@@ -57,6 +59,9 @@ MUST_USE bool node_run(Node *node, Rows rows, Vector *out, Error *error);
 MUST_USE bool node_run_form(Node *node, Rows rows, Vector *out, Error *error);
 // Runs a cheap node on rows that may not need it. False when it is not cheap, or fails on one.
 bool node_try(Node *node, Rows rows, Vector *out, Error *error);
+// Gives a slot for every row, but only those where `needed` is 1 mean anything.
+MUST_USE bool node_run_where(Node *node, Rows rows, const uint8_t *needed, Vector *out,
+                             Error *error);
 // The Call.apply of every node.
 bool node_apply_lambda(Call *call, int index, const Value *args, const Value *const *parameters,
                        uint32_t count, Value *results);

@@ -15,16 +15,43 @@ static Vector literal_vector(Node *node, int rows) {
   return node->literal;
 }
 
+// Runs a node on rows that may not need it, unless that has failed before.
+static bool run_hopefully(Node *node, Rows rows, Vector *out, Error *error) {
+  node->has_failed = node->has_failed || !node_run(node, rows, out, error);
+  return !node->has_failed;
+}
+
+// Once one operand of a strict function is null, Spark skips the rest for that row. That shows only
+// in an operand that fails or is random, so others run on every row.
+static bool run_operands(Node *node, Rows rows, Vector *args, Error *error) {
+  const Call *call = &node->call;
+  bool strict = call_is_strict(call), any_null = false;
+  for (int step = 0; step < call->count + call->captured; step++) {
+    int i = step ^ node->right_first;
+    Node *operand = node->args[i];
+    if (!strict || !any_null) {
+      TRY(node_run(operand, rows, &args[i], error));
+    } else if (!operand->deterministic || !run_hopefully(operand, rows, &args[i], error)) {
+      uint8_t *needed = memset(arena_raw(call->arena, (size_t)rows.count), 1, (size_t)rows.count);
+      for (int earlier = 0; earlier < step; earlier++) {
+        for (int row = 0; row < rows.count; row++)
+          needed[row] &= !vector_is_null(&args[earlier ^ node->right_first], row);
+      }
+      TRY(node_run_where(operand, rows, needed, &args[i], error));
+    }
+    any_null |= args[i].nulls != NULL;
+  }
+  return true;
+}
+
 static bool run_call(Node *node, Rows rows, Vector *out, Error *error) {
   if (node->form != FORM_PLAIN) return node_run_form(node, rows, out, error);
   Call *call = &node->call;
   int width = call->count + call->captured;
   Vector *args = RAW_ARRAY(call->arena, Vector, width);
   bool constant = node->deterministic && rows.count > 1;
-  for (int i = 0; i < width; i++) {
-    TRY(node_run(node->args[i], rows, &args[i], error));
-    constant &= args[i].constant;
-  }
+  TRY(run_operands(node, rows, args, error));
+  for (int i = 0; i < width; i++) constant &= args[i].constant;
   call->error = error;
   TRY((node->kind == NODE_CAST ? cast_run : call_run)(call, args, constant ? 1 : rows.count, out));
   if (constant) *out = vector_constant(call->arena, out->type, vector_get(out, 0), rows.count);
@@ -108,7 +135,7 @@ bool node_run(Node *node, Rows rows, Vector *out, Error *error) {
 }
 
 bool node_try(Node *node, Rows rows, Vector *out, Error *error) {
-  return node->cheap && node_run(node, rows, out, error);
+  return node->cheap && run_hopefully(node, rows, out, error);
 }
 
 static Vector vector_of_values(Arena *arena, const Type *type, const Value *values, int count) {

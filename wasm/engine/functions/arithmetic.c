@@ -279,56 +279,6 @@ static bool arithmetic(Call *call, const Vector *args, int rows, Vector *out) {
   return done || call_each_row(call, arithmetic_row, args, rows, out);
 }
 
-static bool positive(Call *call UNUSED, const Value *args, Value *out) {
-  *out = args[0];
-  return true;
-}
-
-static bool negative(Call *call, const Value *args, Value *out) {
-  const Type *type = call->expr->type;
-  if (type_is_floating(type)) {
-    out->d = -args[0].d;
-  } else if (type->id == TYPE_DECIMAL) {
-    out->decimal = -args[0].decimal;
-  } else if (args[0].i != type_lowest(type)) {
-    out->i = -args[0].i;
-  } else {
-    static const char *const OVERFLOWS[] = {"byte overflow", "short overflow", "integer overflow",
-                                            "long overflow"};
-    out->i = args[0].i;
-    if (call->ansi || type_is_interval(type))
-      return fail_arithmetic_overflow(call, OVERFLOWS[type->layout], NULL);
-  }
-  return true;
-}
-
-static bool absolute_row(Call *call, const Value *args, Value *out) {
-  const Type *type = call->expr->type;
-  bool below = type_is_floating(type)     ? signbit(args[0].d)
-               : type->id == TYPE_DECIMAL ? args[0].decimal < 0
-                                          : args[0].i < 0;
-  return (below ? negative : positive)(call, args, out);
-}
-
-MAP_BODY(negative_doubles, double, double, -x)
-MAP_BODY(absolute_doubles, double, double, fabs(x))
-
-static bool negate(Call *call, const Vector *args, int rows, Vector *out) {
-  if (out->type->id == TYPE_DOUBLE) return negative_doubles(call, args, rows, out);
-  return call_each_row(call, negative, args, rows, out);
-}
-
-static bool absolute(Call *call, const Vector *args, int rows, Vector *out) {
-  if (out->type->id == TYPE_DOUBLE) return absolute_doubles(call, args, rows, out);
-  return call_each_row(call, absolute_row, args, rows, out);
-}
-
-static bool replace_positive(const Context *context UNUSED, const Expr *call, const Expr **out,
-                             Error *error UNUSED) {
-  *out = call->args.items[0];
-  return true;
-}
-
 static bool replace_try(const Context *context, const Expr *call, const Expr **out, Error *error) {
   const char *name = call->function->name + strlen("try_");
   const char *op = *name == 'a'     ? "+"
@@ -339,12 +289,6 @@ static bool replace_try(const Context *context, const Expr *call, const Expr **o
   return (*out = call_build(context, op, CALL_TRY, call->args, error));
 }
 
-// SQL's minus sign is named "unary-".
-static void print_negative(Buffer *out, const Expr *call, PrintStyle style) {
-  const char *sql = call->name[0] == 'u' ? "(- $1)" : "$0($1)";
-  expr_print_template(out, style == PRINT_PLAN ? "-$1" : sql, call, style);
-}
-
 static void print_remainder(Buffer *out, const Expr *call, PrintStyle style) {
   expr_print_template(out, call->name[0] == '%' ? "($1 % $2)" : "$0($*)", call, style);
 }
@@ -352,20 +296,16 @@ static void print_remainder(Buffer *out, const Expr *call, PrintStyle style) {
 #define OPERATOR(name, traits, ...)                                                     \
   SCALAR(name, TRAIT_NULL_INTOLERANT | (traits), "any, any", .refine = bind_arithmetic, \
          .batch = arithmetic, __VA_ARGS__)
-#define SIGNED "numeric|day_time|year_month -> $1"
 
 // clang-format off
 FUNCTION_TABLE(arithmetic_functions,
   OPERATOR("+", TRAIT_COMMUTATIVE, INFIX),
   OPERATOR("-", 0, INFIX),
   OPERATOR("*", TRAIT_COMMUTATIVE, INFIX),
-  OPERATOR("/", 0, INFIX),
-  OPERATOR("div", 0, INFIX),
-  OPERATOR("%", 0, .aliases = "mod", .print = print_remainder),
-  OPERATOR("pmod", 0, ),
-  STRICT("negative", SIGNED, .batch = negate, .aliases = "unary-", .print = print_negative),
-  STRICT("positive", SIGNED, .replace = replace_positive, .sql = "(+ $1)"),
-  STRICT("abs", SIGNED, .batch = absolute),
+  OPERATOR("/", 0, .right_first = true, INFIX),
+  OPERATOR("div", 0, .right_first = true, INFIX),
+  OPERATOR("%", 0, .right_first = true, .aliases = "mod", .print = print_remainder),
+  OPERATOR("pmod", 0, .right_first = true),
   STRICT("try_add", "any, any", .replace = replace_try),
   STRICT("try_subtract", "any, any", .replace = replace_try),
   STRICT("try_multiply", "any, any", .replace = replace_try),

@@ -5,7 +5,7 @@
 // No one string or collection may be larger. Spark's own limit is 2 GiB.
 enum { MAX_VALUE_BYTES = 256 << 20 };
 
-static bool is_strict(const Call *call) {
+bool call_is_strict(const Call *call) {
   const Function *function = call->expr->function;
   return !function || function->traits & TRAIT_NULL_INTOLERANT || scalar_of(function)->skips_nulls;
 }
@@ -55,7 +55,7 @@ bool call_each_row(Call *call, RowBody *body, const Vector *args, int rows, Vect
     if (args[i].constant) load(&args[i], 0, &values[i]);
     if (!args[i].constant) varying[varying_count++] = i;
   }
-  out->nulls = is_strict(call) ? merge_nulls(call, args, rows) : NULL;
+  out->nulls = call_is_strict(call) ? merge_nulls(call, args, rows) : NULL;
   uint8_t *nulls = call_writable_nulls(call, out, rows), any_null = 0;
   for (int row = 0; row < rows; row++) {
     Value result = {.decimal = 0};
@@ -77,7 +77,7 @@ bool call_run(Call *call, const Vector *args, int rows, Vector *out) {
   const Scalar *scalar = scalar_of(call->expr->function);
   *out = vector_new(call->arena, call->expr->type, rows);
   if (!scalar->batch) return call_each_row(call, scalar->row, args, rows, out);
-  if (is_strict(call)) out->nulls = merge_nulls(call, args, rows);
+  if (call_is_strict(call)) out->nulls = merge_nulls(call, args, rows);
   return scalar->batch(call, args, rows, out);
 }
 

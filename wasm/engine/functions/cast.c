@@ -207,6 +207,11 @@ static bool from_datetime(const Cast *cast, Value *out) {
 }
 
 static bool to_text(const Cast *cast, Value *out) {
+  if (type_is_integral(cast->from)) {
+    char *digits = arena_raw(cast->call->arena, NUMBER_TEXT_SIZE);
+    out->s = (Str){digits, (uint32_t)integer_format(cast->value.i, digits)};
+    return true;
+  }
   if (cast->from->id == TYPE_DECIMAL && cast->mode == CAST_LEGACY) {
     decimal_print_scientific(cast->call->text, exact_number(cast->from, cast->value));
   } else {

@@ -12,8 +12,8 @@
 MAP_BODY(negation, int8_t, int8_t, x ^ 1)
 
 static bool bind_connective(const Context *context, Expr *call, Error *error) {
-  TRY(coerce_operands(context, call, OPERATOR_COMPARISON, error));
-  if (arg_type(call, 0)->id > TYPE_BOOLEAN)
+  if (context->settings->ansi) TRY(coerce_operands(context, call, OPERATOR_COMPARISON, error));
+  if (arg_type(call, 0)->id > TYPE_BOOLEAN || arg_type(call, 1)->id > TYPE_BOOLEAN)
     return fail_operand_type(context, call, "\"BOOLEAN\"", error);
   for (int i = 0; i < 2; i++) call_cast_arg(context, call, i, call->type);
   return true;

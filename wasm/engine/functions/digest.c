@@ -84,6 +84,8 @@ static void md5_block(State *state, const uint8_t *block) {
       {7, 12, 17, 22}, {5, 9, 14, 20}, {4, 11, 16, 23}, {6, 10, 15, 21}};
   uint32_t words[16], *h = state->narrow, a = h[0], b = h[1], c = h[2], d = h[3];
   memcpy(words, block, sizeof words);
+
+#pragma clang loop unroll(full)
   for (int i = 0; i < 64; i++) {
     uint32_t mixed[] = {(b & c) | (~b & d), (d & b) | (~d & c), b ^ c ^ d, c ^ (b | ~d)};
     int word[] = {i, 5 * i + 1, 3 * i + 5, 7 * i};
@@ -104,6 +106,8 @@ static void sha1_block(State *state, const uint8_t *block) {
   static const uint32_t ADDED[] = {0x5a827999, 0x6ed9eba1, 0x8f1bbcdc, 0xca62c1d6};
   uint32_t w[80], *h = state->narrow, a = h[0], b = h[1], c = h[2], d = h[3], e = h[4];
   memcpy(w, block, 64);
+
+#pragma clang loop unroll(full)
   for (int i = 0; i < 80; i++) {
     w[i] = i < 16 ? __builtin_bswap32(w[i])
                   : __builtin_rotateleft32(w[i - 3] ^ w[i - 8] ^ w[i - 14] ^ w[i - 16], 1);

@@ -75,7 +75,7 @@ static void print_whole(Buffer *out, const Picture *picture, Int128 whole, bool 
       continue;
     }
     left--;
-    started |= picture->whole[0] == '0' || left < digits;
+    started |= picture->whole[0] == '0' || (left < digits && (whole || picture->point));
     buffer_char(out, !fits ? '#' : started ? (char)('0' + whole / decimal_power(left) % 10) : ' ');
   }
 }
@@ -96,7 +96,7 @@ static bool to_char(Call *call, const Value *args, Value *out) {
   bool fits = decimal_rescale(size, picture->scale, ROUND_DOWN, &scaled) &&
               decimal_fits(scaled, picture->precision) &&
               decimal_compare((Decimal){scaled, picture->scale}, size) == 0;
-  if (picture->opening || picture->closing == 'P') buffer_char(text, ' ');
+  if (picture->opening || (picture->closing == 'P' && negative)) buffer_char(text, ' ');
   if (picture->dollar) buffer_char(text, '$');
   print_whole(text, picture, scaled / unit, fits);
   if (picture->point) buffer_char(text, '.');
@@ -106,7 +106,7 @@ static bool to_char(Call *call, const Value *args, Value *out) {
     put_before_digits(text, negative ? '-' : picture->opening == 'S' ? '+' : ' ');
   if (picture->closing == 'P') {
     if (negative) put_before_digits(text, '<');
-    buffer_char(text, negative ? '>' : ' ');
+    buffer_text(text, negative ? ">" : "  ");
   } else if (picture->closing) {
     buffer_char(text, negative ? '-' : picture->closing == 'S' ? '+' : ' ');
   }
@@ -162,7 +162,6 @@ static Str take_digits(Str *rest, Buffer *digits, bool commas) {
 }
 
 static bool read_number(const Picture *picture, Str rest, Buffer *digits, Int128 *out) {
-  while (take(&rest, ' ')) continue;
   bool bracketed = picture->closing == 'P' && take(&rest, '<'),
        negative = bracketed || take_sign(&rest, picture->opening);
   TRY(!picture->dollar || take(&rest, '$'));
@@ -172,7 +171,7 @@ static bool read_number(const Picture *picture, Str rest, Buffer *digits, Int128
     TRY(take_digits(&rest, digits, false).length <= (uint32_t)picture->scale);
   negative |= take_sign(&rest, picture->closing);
   TRY(!bracketed || take(&rest, '>'));
-  while (take(&rest, ' ')) continue;
+
   TRY(rest.length == 0 && decimal_parse(str_of(buffer_string(digits)), picture->precision,
                                         picture->scale, out) == DECIMAL_OK);
   if (negative) *out = -*out;
@@ -181,7 +180,12 @@ static bool read_number(const Picture *picture, Str rest, Buffer *digits, Int128
 
 static bool to_number(Call *call, const Value *args, Value *out) {
   const Picture *picture = call->expr->detail;
-  if (read_number(picture, args[0].s, call->text, &out->decimal)) return true;
+  Value squeezed;
+  for (uint32_t i = 0; i < args[0].s.length; i++) {
+    if (!isspace((unsigned char)args[0].s.bytes[i])) buffer_char(call->text, args[0].s.bytes[i]);
+  }
+  TRY(call_take_text(call, &squeezed));
+  if (read_number(picture, squeezed.s, call->text, &out->decimal)) return true;
   if (expr_is_call(call->expr, "try_to_number")) return give_null(out);
   return error_raise(
       call->error, CONDITION("IllegalArgumentException", "INVALID_FORMAT.MISMATCH_INPUT", "42601"),

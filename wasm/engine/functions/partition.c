@@ -1,5 +1,6 @@
 // Functions whose value depends on the partition and on how many of its rows came before.
 #include "csv/source.h"
+#include "functions/conditions.h"
 #include "functions/random.h"
 #include "functions/scalar.h"
 #include "plan/expr_print.h"
@@ -7,7 +8,14 @@
 // In Expr.flags: the seed was not written, so column names leave it out.
 enum { CALL_UNSEEDED = 4 };
 
-static bool bind_random(const Context *context, Expr *call, Error *error UNUSED) {
+static bool bind_random(const Context *context, Expr *call, Error *error) {
+  if (call->type->id == TYPE_DOUBLE && call->args.count > 0 &&
+      !expr_is_foldable(call->args.items[0])) {
+    return error_raise(error, ERR_ANALYSIS("SEED_EXPRESSION_IS_UNFOLDABLE", "42K08"),
+                       "The seed expression \"%s\" of the expression \"%s\" must be foldable.",
+                       expr_text(context->arena, call->args.items[0], PRINT_NAME),
+                       expr_text(context->arena, call, PRINT_NAME));
+  }
   if (call->args.count > expr_is_call(call, "shuffle")) return true;
   Random source = random_new(context->now_us + context_new_id(context));
   LIST_PUSH(context->arena, call->args, expr_long(context->arena, random_long(&source)));
@@ -89,8 +97,8 @@ static bool input_file_name(Call *call, const Value *args UNUSED, Value *out) {
 }
 
 #define VARYING(name, ...) SCALAR(name, TRAIT_NONDETERMINISTIC, __VA_ARGS__)
-#define RANDOM(name, ...)                                                                 \
-  VARYING(name, "int|bigint^!? -> double!", .refine = bind_random, .print = print_random, \
+#define RANDOM(name, ...)                                                                \
+  VARYING(name, "int|bigint^? -> double!", .refine = bind_random, .print = print_random, \
           __VA_ARGS__)
 
 // clang-format off

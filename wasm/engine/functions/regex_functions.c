@@ -1,6 +1,7 @@
 // The functions that take a regular expression.
 #include <ctype.h>
 
+#include "base/utf16.h"
 #include "functions/collection.h"
 #include "functions/conditions.h"
 #include "functions/functions.h"
@@ -60,7 +61,7 @@ static bool match_position(Call *call, const Value *args, Value *out) {
   // Java counts a character beyond 16 bits as two.
   Str before = text_range(args[0].s, 0, offset_in(args[0].s, regex_group(regex, 0)));
   out->i = 1;
-  for (uint32_t at = 0; at < before.length;) out->i += text_next(before, &at) > 0xFFFF ? 2 : 1;
+  for (uint32_t at = 0; at < before.length;) out->i += utf16_units(text_next(before, &at));
   return true;
 }
 

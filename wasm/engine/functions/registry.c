@@ -27,12 +27,14 @@
   X(interval_functions)      \
   X(json_convert_functions)  \
   X(json_query_functions)    \
+  X(like_functions)          \
   X(map_functions)           \
   X(math_functions)          \
   X(number_format_functions) \
   X(partition_functions)     \
   X(regex_functions)         \
   X(rounding_functions)      \
+  X(sign_functions)          \
   X(string_build_functions)  \
   X(string_case_functions)   \
   X(string_cut_functions)    \

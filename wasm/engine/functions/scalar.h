@@ -69,6 +69,7 @@ typedef struct {
   bool (*replace)(const Context *context, const Expr *call, const Expr **out, Error *error);
   bool reads_literals;  // the body takes the literals after the first operand from call->expr
   bool skips_nulls;     // runs as if STRICT, though Spark does not know that null gives null
+  bool right_first;     // of two operands, Spark evaluates the second first
 } Scalar;
 
 typedef struct {
@@ -118,6 +119,8 @@ static inline const Scalar *scalar_of(const Function *function) { return functio
 
 // For an EXPR_CALL or an EXPR_CAST; the caller sets `error` before each run.
 Call call_new(const Expr *expr, Arena *arena, Arena *lasting, Buffer *text);
+// Whether a null operand gives null without the body being asked.
+bool call_is_strict(const Call *call);
 // Runs a function that has a row or a batch body.
 MUST_USE bool call_run(Call *call, const Vector *args, int rows, Vector *out);
 // Runs a row body over a batch, as a batch body may for its rare cases.

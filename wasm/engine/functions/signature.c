@@ -172,6 +172,9 @@ static const Expr *read_literal(Arena *arena, const char *text) {
 // The type that an operand of type `from` is cast to in order to join the family, or NULL.
 static const Type *cast_target(Arena *arena, const Family *family, const Type *from, bool exact) {
   TypeId to = family->usual;
+  bool adaptable = from->id == TYPE_NULL && !exact;
+  if (to == TYPE_ARRAY && adaptable) return type_array(arena, from, true);
+  if (to == TYPE_MAP && adaptable) return type_map(arena, from, from, true);
   if (to >= TYPE_ARRAY) return NULL;
   const Type *target = to == TYPE_DECIMAL ? type_as_decimal(arena, from) : type_of(to);
   if (from->id == TYPE_NULL) return target;

@@ -6,7 +6,7 @@
 // date, timestamp, timestamp_ntz...) or by family: any, orderable, numeric, integral, decimal,
 // year_month, day_time, array, map, struct, lambda. An operand of another type is cast to the first
 // that Spark would cast it to. After the types may come, in this order:
-//   ^     no cast but that of a NULL
+//   ^     no cast but that of a NULL to a simple type
 //   !     the operand must be foldable
 //   ?     it may be left out; or
 //   =x    it defaults to 12, true, 'text' or null; or

@@ -1,11 +1,7 @@
-// Functions that measure a string or look inside it, LIKE included.
+// Functions that measure a string or look inside it.
 #include "base/memory.h"
-#include "functions/conditions.h"
-#include "functions/functions.h"
 #include "functions/scalar.h"
-#include "functions/signature.h"
 #include "functions/text.h"
-#include "plan/expr_print.h"
 
 MAP_BODY(characters, Str, int32_t, text_length(x))
 MAP_BODY(octets, Str, int32_t, x.length)
@@ -95,97 +91,8 @@ static bool levenshtein(Call *call, const Value *args, Value *out) {
   return true;
 }
 
-static bool check_escapes(Call *call, Str pattern, Str escape) {
-  for (uint32_t at = 0; at < pattern.length;) {
-    if (!str_equal(text_next_bytes(pattern, &at), escape)) continue;
-    if (at == pattern.length) {
-      return error_raise(call->error, ERR_ANALYSIS("INVALID_FORMAT.ESC_AT_THE_END", "42601"),
-                         "The format is invalid: '" STR_FORMAT
-                         "'. The escape character is not allowed to end with.",
-                         STR_ARGS(pattern));
-    }
-    Str next = text_next_bytes(pattern, &at);
-    if (*next.bytes == '%' || *next.bytes == '_' || str_equal(next, escape)) continue;
-    return error_raise(call->error, ERR_ANALYSIS("INVALID_FORMAT.ESC_IN_THE_MIDDLE", "42601"),
-                       "The format is invalid: '" STR_FORMAT
-                       "'. The escape character is not allowed to precede '" STR_FORMAT "'.",
-                       STR_ARGS(pattern), STR_ARGS(next));
-  }
-  return true;
-}
-
-// On a mismatch, the latest % takes one more character.
-static bool like_matches(Str text, Str pattern, Str escape) {
-  uint32_t at = 0, next = 0, retry_at = 0, retry_next = 0;
-  while (next < pattern.length || at < text.length) {
-    if (next < pattern.length) {
-      Str wanted = text_next_bytes(pattern, &next);
-      bool escaped = text_equal(wanted, escape);
-      if (escaped) wanted = text_next_bytes(pattern, &next);
-      if (!escaped && *wanted.bytes == '%') {
-        if (next == pattern.length) return true;
-        retry_next = next;
-        retry_at = at;
-        continue;
-      }
-      if (at == text.length) return false;
-      if (text_equal(text_next_bytes(text, &at), wanted) || (!escaped && *wanted.bytes == '_'))
-        continue;
-    }
-    if (retry_next == 0) return false;
-    text_next_bytes(text, &retry_at);
-    at = retry_at;
-    next = retry_next;
-  }
-  return true;
-}
-
-static bool like(Call *call, const Vector *args, int rows, Vector *out) {
-  static const char BACKSLASH[8] = "\\";
-  Str escape = call->count > 2 ? *(const Str *)args[2].data : (Str){BACKSLASH, 1};
-  const Str *texts = args[0].data, *patterns = args[1].data;
-  for (int row = 0; row < rows; row++) {
-    if (row == 0 || !args[1].constant) TRY(check_escapes(call, patterns[row], escape));
-    ((int8_t *)out->data)[row] = like_matches(texts[row], patterns[row], escape);
-  }
-  return true;
-}
-
-// The usual escape character is left out, so a call has a third operand only for another.
-static bool bind_like(const Context *context, Expr *call, Error *error) {
-  if (call->args.count == 2) return true;
-  Value escape;
-  TRY(call_constant(context, call, 2, &escape, error));
-  if (escape.null || text_length(escape.s) != 1) {
-    return error_raise(error, ERR_ANALYSIS("INVALID_ESCAPE_CHAR", "42604"),
-                       "`EscapeChar` should be a string literal of length one, but got \"%s\".",
-                       expr_text(context->arena, call->args.items[2], PRINT_NAME));
-  }
-  if (*escape.s.bytes == '\\') call->args = exprs_range(call->args, 0, 2);
-  return true;
-}
-
-static void print_like(Buffer *out, const Expr *call, PrintStyle style) {
-  expr_print_template(out, "$1 LIKE $2", call, style);
-  if (call->args.count > 2) expr_print_template(out, " ESCAPE '$3'", call, PRINT_PLAN);
-}
-
-static void print_ilike(Buffer *out, const Expr *call, PrintStyle style) {
-  const char *plan = call->args.count > 2 ? "ilike($*)" : "ilike($*, \\)";
-  expr_print_template(out, style == PRINT_PLAN ? plan : "ilike($1, $2)", call, style);
-}
-
-static bool replace_ilike(const Context *context, const Expr *call, const Expr **out,
-                          Error *error) {
-  Expr lowered = *call;
-  for (int i = 0; i < 2; i++)
-    call_set_arg(context, &lowered, i, BUILD("lower", call->args.items[i]));
-  return function_call(context, "like", lowered.args, out, error);
-}
-
 #define TEST(name, body, printed) \
   STRICT(name, "string|binary, string|binary -> boolean", .batch = body, .plan = printed "($*)")
-#define LIKE "string, string, string!? -> boolean", .refine = bind_like
 
 // clang-format off
 FUNCTION_TABLE(string_search_functions,
@@ -200,6 +107,4 @@ FUNCTION_TABLE(string_search_functions,
   STRICT("find_in_set", "string, string -> int", .row = find_in_set),
   STRICT("ascii", "string -> int", .row = ascii),
   STRICT("levenshtein", "string, string, int? -> int", .row = levenshtein, .optional_in_plans = 3),
-  STRICT("like", LIKE, .batch = like, .print = print_like),
-  STRICT("ilike", LIKE, .replace = replace_ilike, .print = print_ilike),
 );

@@ -1,6 +1,8 @@
 // UTF-8 text as the string functions need it.
 #include "functions/text.h"
 
+#include "base/utf16.h"
+
 #define EACH_BYTE(byte) (UINT64_C(0x0101010101010101) * (byte))
 
 // Looks at eight places at a time for the part's first and last bytes.
@@ -29,17 +31,10 @@ bool text_is_ascii(Str text) {
   return !(any & EACH_BYTE(0x80));
 }
 
-// As Spark does, goes by the first byte alone.
-static uint32_t character_size(Str text, uint32_t at) {
-  uint8_t first = (uint8_t)text.bytes[at];
-  uint32_t size = first < 0xC2 ? 1 : first < 0xE0 ? 2 : first < 0xF0 ? 3 : first < 0xF5 ? 4 : 1;
-  return MIN(size, text.length - at);
-}
-
 uint32_t text_length(Str text) {
   if (text_is_ascii(text)) return text.length;
   uint32_t count = 0;
-  for (uint32_t at = 0; at < text.length; at += character_size(text, at)) count++;
+  for (uint32_t at = 0; at < text.length; at += text_character_size(text, at)) count++;
   return count;
 }
 
@@ -48,27 +43,15 @@ uint32_t text_offset(Str text, int64_t count) {
   if (count <= 0) return 0;
   if (text_is_ascii(text_range(text, 0, (uint32_t)count))) return (uint32_t)count;
   uint32_t at = 0;
-  for (; count > 0 && at < text.length; count--) at += character_size(text, at);
+  for (; count > 0 && at < text.length; count--) at += text_character_size(text, at);
   return at;
 }
 
-Str text_next_bytes(Str text, uint32_t *at) {
-  Str character = {text.bytes + *at, character_size(text, *at)};
-  *at += character.length;
-  return character;
-}
-
 uint32_t text_next(Str text, uint32_t *at) {
-  enum { REPLACEMENT = 0xFFFD };
-  static const uint32_t LOWEST[] = {0, 0, 0x80, 0x800, 0x10000};
-  uint32_t size = character_size(text, *at), code = (uint8_t)text.bytes[(*at)++];
-  if (size == 1) return code < 0x80 ? code : REPLACEMENT;
-  code &= 0xFFu >> (size + 1);
-  for (uint32_t i = 1; i < size; i++, (*at)++) {
-    if ((text.bytes[*at] & 0xC0) != 0x80) return REPLACEMENT;
-    code = code << 6 | (text.bytes[*at] & 0x3F);
-  }
-  return code < LOWEST[size] || code > 0x10FFFF || code >> 11 == 0x1B ? REPLACEMENT : code;
+  Str rest = text_from(text, *at);
+  uint32_t code_point = utf8_take(&rest);
+  *at = text.length - rest.length;
+  return code_point;
 }
 
 void buffer_code_point(Buffer *out, uint32_t code_point) {

@@ -64,6 +64,19 @@ uint32_t text_length(Str text);
 uint32_t text_offset(Str text, int64_t count);
 // The character at *at, moving past it. A malformed byte gives U+FFFD.
 uint32_t text_next(Str text, uint32_t *at);
+
+// As Spark does, goes by the first byte alone.
+static inline uint32_t text_character_size(Str text, uint32_t at) {
+  uint8_t first = (uint8_t)text.bytes[at];
+  uint32_t size = first < 0xC2 ? 1 : first < 0xE0 ? 2 : first < 0xF0 ? 3 : first < 0xF5 ? 4 : 1;
+  return MIN(size, text.length - at);
+}
+
 // The bytes of the character at *at, moving past it.
-Str text_next_bytes(Str text, uint32_t *at);
+static inline Str text_next_bytes(Str text, uint32_t *at) {
+  Str character = {text.bytes + *at, text_character_size(text, *at)};
+  *at += character.length;
+  return character;
+}
+
 void buffer_code_point(Buffer *out, uint32_t code_point);
