@@ -30,7 +30,11 @@ Context: Any = pyspark.SparkContext
 
 def model_larder() -> None:
     """Apply the settings to every session, and make Spark's reports wait for its events."""
-    create, member, urlopen = Session.Builder.getOrCreate, JavaObject.__getattr__, urllib.request.urlopen
+    create, member, urlopen = (
+        Session.Builder.getOrCreate,
+        JavaObject.__getattr__,
+        urllib.request.urlopen,
+    )
 
     def create_session(builder: Any) -> Any:
         slots = builder._options.get("spark.master", "*").removeprefix("local").strip("[]") or "1"
@@ -43,7 +47,9 @@ def model_larder() -> None:
         return value
 
     Session.Builder.getOrCreate = create_session
-    JavaObject.__getattr__ = lambda this, name: member(drained(this) if name == "getRDDStorageInfo" else this, name)
+    JavaObject.__getattr__ = lambda this, name: member(
+        drained(this) if name == "getRDDStorageInfo" else this, name
+    )
     urllib.request.urlopen = lambda url, *args, **options: urlopen(drained(url), *args, **options)
 
 

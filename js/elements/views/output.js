@@ -18,7 +18,9 @@ export function outputView({ run, label, files }) {
   const { output, error, stopped, log } = run;
   const pieces = output.map(pieceView);
   const ending =
-    error === null ? null : html`<span class=${stopped ? "stderr" : "error"}>${error}</span>`;
+    error === null
+      ? null
+      : html`<pre class=${stopped ? "stderr" : "error"} tabindex="0" role="group" aria-label="Error ${label}">${error.trimEnd()}</pre>`;
   const buttons = files.slice(0, MOST_FILES).map(
     (
       file,
@@ -26,7 +28,7 @@ export function outputView({ run, label, files }) {
       ${file.path} (${size(file.size)})</button>`,
   );
   return html`<div class="output">
-    ${output.length > 0 || ending ? html`<pre tabindex="0" role="group" aria-label="Output ${label}">${pieces}${ending}</pre>` : null}
+    ${output.length > 0 ? html`<pre tabindex="0" role="group" aria-label="Output ${label}">${pieces}</pre>` : null}${ending}
     ${[...log.malformed.values()].map((event) => html`<p class="notice">${describeMalformed(event)}</p>`)}
     ${files.length > 0 ? html`<details class="written"><summary>Download ${counted(files.length, "written file")}</summary>${buttons}</details>` : null}
   </div>`;
