@@ -122,7 +122,8 @@ static bool resolve_args(Scope *scope, const Function *function, const Expr *cal
                           "Invalid usage of '*' in expression `%s`.", call->name);
   }
   TRY(expand_stars(scope, args));
-  bool names_fields = function && name_equal(call->name, "struct");
+  bool names_fields =
+      function && (name_equal(call->name, "struct") || name_equal(call->name, "row constructor"));
   LIST_EACH(arg, *args) {
     if (function && arg->kind == EXPR_LAMBDA) continue;
     TRY(args->items[arg_index] =

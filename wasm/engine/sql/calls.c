@@ -62,8 +62,10 @@ static bool parse_args(Parser *parser, const Token *name, Expr *call) {
   if (token_is_any(name, "SUBSTRING SUBSTR OVERLAY") && has_keyword(parser, "FROM")) {
     return parse_keyword_args(parser, "PLACING FROM FOR", call);
   }
-  if (token_is(name, "POSITION") && has_keyword(parser, "IN"))
+  if (token_is(name, "POSITION") && has_keyword(parser, "IN")) {
+    call->name = "locate";
     return parse_keyword_args(parser, "IN", call);
+  }
   bool extracts = token_is(name, "EXTRACT") && token_is(peek(parser, 1), "FROM");
   if (extracts || takes_unit_first(parser, name)) {
     if (!extracts) call->name = strcasestr(call->name, "add") ? "timestampadd" : "timestampdiff";

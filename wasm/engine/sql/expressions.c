@@ -1,7 +1,7 @@
 // Operators and predicates, by precedence, and the aliases and sort orders around an expression.
 #include "sql/parser.h"
 
-enum { MAX_EXPR_DEPTH = 500 };
+enum { MAX_EXPR_DEPTH = 500, MAX_REPEATED = 200000 };
 
 const Expr *make_expr(Parser *parser, const Token *start, Expr model) {
   LIST_EACH(arg, model.args) {
@@ -18,6 +18,13 @@ const Expr *make_expr(Parser *parser, const Token *start, Expr model) {
 
 const Expr *make_call(Parser *parser, const Token *start, const char *name, ExprList args) {
   return make_expr(parser, start, (Expr){EXPR_NAMED_CALL, .name = name, .args = args});
+}
+
+bool count_repeat(Parser *parser, const Expr *expr) {
+  LIST_EACH(arg, expr->args) TRY(count_repeat(parser, arg));
+  return ++parser->repeated <= MAX_REPEATED ||
+         error_raise(parser->error, ERR_LIMIT,
+                     "This expression is too large once it is written out.");
 }
 
 static const Expr *negated_if(Parser *parser, const Token *start, bool negated, const Expr *expr) {
@@ -98,11 +105,15 @@ static const Expr *balance(Parser *parser, const Token *start, const char *name,
   return make_call(parser, start, name, EXPRS(parser->arena, left, right));
 }
 
+bool is_row(const Expr *expr) {
+  if (expr->kind != EXPR_NAMED_CALL || !expr->args.count) return false;
+  return name_equal(expr->name, "struct") || name_equal(expr->name, "row constructor");
+}
+
 static const Expr *parse_in(Parser *parser, const Token *start, const Expr *value) {
   ExprList args = EXPRS(parser->arena, value);
   if (at(parser, "(") && starts_query(peek(parser, 1))) {
-    bool is_row = value->kind == EXPR_NAMED_CALL && name_equal(value->name, "struct");
-    return parse_subquery(parser, start, SUBQUERY_IN, is_row ? value->args : args);
+    return parse_subquery(parser, start, SUBQUERY_IN, is_row(value) ? value->args : args);
   }
   if (!expect(parser, "(") || !parse_list(parser, parse_expr, &args) || !expect(parser, ")"))
     return NULL;
@@ -116,6 +127,7 @@ static const Expr *parse_like(Parser *parser, const Token *start, const Expr *va
     ExprList tests = {0};
     if (!parse_list(parser, parse_expr, &tests) || !expect(parser, ")")) return NULL;
     LIST_EACH(pattern, tests) {
+      if (!count_repeat(parser, value)) return NULL;
       const Expr *test = make_call(parser, start, name, EXPRS(parser->arena, value, pattern));
       tests.items[pattern_index] = negated_if(parser, start, negated, test);
     }

@@ -30,6 +30,7 @@ typedef struct {
   const Token *token;  // the next one
   const Token *end;
   int depth;
+  int repeated;  // expression nodes that stand in more than one place
   ExprList parameters;
   int parameters_used;
 } Parser;
@@ -88,6 +89,10 @@ const Expr *parse_interval(Parser *parser);
 const Expr *make_expr(Parser *parser, const Token *start, Expr model);
 // NULL when an operand is.
 const Expr *make_call(Parser *parser, const Token *start, const char *name, ExprList args);
+// Notes one more use of an expression, such as the subject of a CASE, since nested ones multiply.
+MUST_USE bool count_repeat(Parser *parser, const Expr *expr);
+// Whether it is (a, b) or struct(a, b).
+bool is_row(const Expr *expr);
 const Expr *parse_expr(Parser *parser);
 // An expression without AND, OR, NOT or a predicate such as IN at its top.
 const Expr *parse_value(Parser *parser);

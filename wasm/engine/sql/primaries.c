@@ -17,7 +17,7 @@ static const Expr *parse_case(Parser *parser, const Token *start) {
   do {
     const Expr *test = expect(parser, "WHEN") ? parse_expr(parser) : NULL;
     const Expr *result = test && expect(parser, "THEN") ? parse_expr(parser) : NULL;
-    if (!result) return NULL;
+    if (!result || (subject && !count_repeat(parser, subject))) return NULL;
     LIST_PUSH(arena, args,
               subject ? make_call(parser, start, "=", EXPRS(arena, subject, test)) : test);
     LIST_PUSH(arena, args, result);
@@ -64,7 +64,7 @@ static const Expr *parse_parenthesized(Parser *parser, const Token *start) {
   ExprList items = {0};
   if (!expect(parser, "(") || !parse_list(parser, parse_item, &items) || !expect(parser, ")"))
     return NULL;
-  return items.count == 1 ? items.items[0] : make_call(parser, start, "struct", items);
+  return items.count == 1 ? items.items[0] : make_call(parser, start, "row constructor", items);
 }
 
 static const Expr *parse_column(Parser *parser) {

@@ -45,9 +45,7 @@ const Plan *parse_values(Parser *parser) {
     return NULL;
   values.count = values.names.count;
   LIST_EACH(row, rows) {
-    bool is_row =
-        row->kind == EXPR_NAMED_CALL && name_equal(row->name, "struct") && row->args.count;
-    ExprList fields = is_row ? row->args : EXPRS(parser->arena, row);
+    ExprList fields = is_row(row) ? row->args : EXPRS(parser->arena, row);
     if (!values.count) values.count = fields.count;
     if (fields.count != values.count) {
       return fail_at(
