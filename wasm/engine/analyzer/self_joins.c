@@ -7,6 +7,7 @@
 
 typedef struct {
   Analyzer *analyzer;
+  int operator_size;  // what each operator adds to the size of the query
   IntList ids;
 } Definitions;
 
@@ -24,7 +25,7 @@ static bool states_output(const Plan *plan) {
 }
 
 static bool collect_definitions(const Plan *plan, Definitions *found) {
-  TRY(count_size(found->analyzer, OPERATOR_SIZE));
+  TRY(count_size(found->analyzer, found->operator_size));
   if (states_output(plan)) {
     LIST_EACH(column, plan->output) LIST_PUSH(found->analyzer->arena, found->ids, column->id);
   }
@@ -100,16 +101,17 @@ static const Plan *renew_columns(Analyzer *analyzer, const Plan *plan, IntList o
 }
 
 const Plan *renew_all_columns(Analyzer *analyzer, const Plan *plan) {
-  Definitions own = {.analyzer = analyzer};
+  Definitions own = {.analyzer = analyzer, .operator_size = OPERATOR_SIZE};
   return collect_definitions(plan, &own) ? renew_columns(analyzer, plan, own.ids, NULL) : NULL;
 }
 
 bool separate_children(Analyzer *analyzer, PlanList *children) {
-  Definitions taken = {.analyzer = analyzer};
+  // A chain of unions walks its first input at every link, so that counts for little.
+  Definitions taken = {.analyzer = analyzer, .operator_size = 1};
   TRY(collect_definitions(children->items[0], &taken));
   PlanList separated = PLANS(analyzer->arena, children->items[0]);
   for (int i = 1; i < children->count; i++) {
-    Definitions own = {.analyzer = analyzer};
+    Definitions own = {.analyzer = analyzer, .operator_size = OPERATOR_SIZE};
     TRY(collect_definitions(children->items[i], &own));
     sort_ids(taken.ids);
     LIST_PUSH(analyzer->arena, separated,

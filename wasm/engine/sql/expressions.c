@@ -161,6 +161,7 @@ static const Expr *parse_predicate(Parser *parser) {
   if (!token_is_any(peek(parser, negated), "BETWEEN IN LIKE ILIKE RLIKE REGEXP")) return value;
   parser->token += negated;
   if (take(parser, "BETWEEN")) {
+    if (!count_repeat(parser, value)) return NULL;
     const Expr *lowest = parse_value(parser);
     if (!lowest || !expect(parser, "AND")) return NULL;
     test = make_call(parser, start, "between",
