@@ -70,5 +70,14 @@ void memory_clear_exhausted(void) { exhausted = false; }
 void memory_set_limit(size_t bytes) { limit = bytes; }
 size_t memory_live(void) { return live; }
 size_t memory_peak(void) { return peak; }
+
+double memory_heap_bytes(void) {
+#ifdef __wasm__
+  return 65536.0 * (double)__builtin_wasm_memory_size(0);
+#else
+  return (double)peak;
+#endif
+}
+
 void memory_reset_peak(void) { peak = live; }
 bool memory_fail_after(int64_t count) { return atomic_exchange(&failure_countdown, count) > 0; }

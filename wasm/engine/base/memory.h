@@ -31,6 +31,8 @@ void memory_clear_exhausted(void);
 void memory_set_limit(size_t bytes);
 size_t memory_live(void);
 size_t memory_peak(void);
+// The size of the wasm heap, which never shrinks; natively, the peak.
+double memory_heap_bytes(void);
 void memory_reset_peak(void);
 // For tests: treats the `count`th allocation from now as past the limit. 0 disarms it.
 // Returns whether the previous request was still waiting for its turn.

@@ -50,6 +50,7 @@ static bool run(Engine *engine, const cJSON *request, Str payload, cJSON *reply,
   if (strcmp(op, "memory") == 0) {
     json_set_number(reply, "live", (double)memory_live());
     json_set_number(reply, "peak", (double)memory_peak());
+    json_set_number(reply, "heap", memory_heap_bytes());
     if (json_bool(request, "resetPeak", false)) memory_reset_peak();
     return true;
   }

@@ -209,22 +209,3 @@ bool job_for_each(Scheduler *scheduler, const Physical *input, const int *partit
   Feed feed = {input, sink, state};
   return job_run(scheduler, (JobSpec){input, partitions, count, feed_sink, &feed}, error);
 }
-
-typedef struct {
-  Arena **arenas;  // one per task, since an arena serves one thread
-  Table *parts;
-} Gathering;
-
-static bool keep_rows(void *state, int partition, Cursor *rows, Error *error) {
-  (void)partition;
-  const Gathering *gathering = state;
-  int index = rows->task->index;
-  return cursor_drain(rows, gathering->arenas[index], &gathering->parts[index], error);
-}
-
-bool job_gather(Scheduler *scheduler, Arena *arena, const Physical *input, const int *partitions,
-                int count, Table *parts, Error *error) {
-  Gathering gathering = {NEW_ARRAY(arena, Arena *, count), parts};
-  for (int i = 0; i < count; i++) gathering.arenas[i] = arena_child(arena);
-  return job_for_each(scheduler, input, partitions, count, keep_rows, &gathering, error);
-}

@@ -36,22 +36,6 @@ bool query_for_each(Query *query, PartitionSink *sink, void *state, Error *error
                       error);
 }
 
-// Rows that the driver already has need no job.
-static bool is_on_driver(const Physical *plan, Table *out) {
-  *out = plan->kind == PHYSICAL_LOCAL_SCAN ? *plan->local.table : (Table){0};
-  return plan->kind == PHYSICAL_LOCAL_SCAN || plan->kind == PHYSICAL_EMPTY;
-}
-
-bool collect_runnable(Scheduler *scheduler, Arena *arena, const Physical *plan, Table *out,
-                      Error *error) {
-  if (is_on_driver(plan, out)) return true;
-  int count = physical_partition_count(plan);
-  Table *parts = NEW_ARRAY(arena, Table, count);
-  TRY(job_gather(scheduler, arena, plan, NULL, count, parts, error));
-  for (int i = 0; i < count; i++) table_adopt(arena, out, &parts[i]);
-  return true;
-}
-
 static int partitions_to_try(int scanned, int64_t found, int64_t wanted) {
   if (scanned == 0) return 1;
   double most = (double)scanned * TAKE_SCALE_UP;
@@ -60,12 +44,12 @@ static int partitions_to_try(int scanned, int64_t found, int64_t wanted) {
 }
 
 // Scans `limit`'s input from one end until it has enough rows.
-static bool take(Scheduler *scheduler, Arena *arena, const Physical *limit, Table *out,
-                 Error *error) {
+static bool take(Gatherer *gatherer, const Physical *limit, Table *out, Error *error) {
+  Arena *arena = gatherer->arena;
   const Physical *input = limit->children.items[0], *partial = runnable_partial_limit(arena, limit);
   bool from_end = limit->kind == PHYSICAL_COLLECT_TAIL;
   int64_t wanted = limit->limit.count, found = 0;
-  if (!is_on_driver(input, out)) {
+  if (!gather_without_job(input, out)) {
     int total = physical_partition_count(input), scanned = 0;
     int *order = NEW_ARRAY(arena, int, total);
     for (int i = 0; i < total; i++) order[i] = from_end ? total - 1 - i : i;
@@ -73,7 +57,7 @@ static bool take(Scheduler *scheduler, Arena *arena, const Physical *limit, Tabl
     while (found < wanted && scanned < total) {
       int count = partitions_to_try(scanned, found, wanted);
       count = MIN(count, total - scanned);
-      TRY(job_gather(scheduler, arena, partial, order + scanned, count, parts + scanned, error));
+      TRY(gather_partitions(gatherer, partial, order + scanned, count, parts + scanned, error));
       while (count--) found += parts[scanned++].rows;
     }
     for (int i = 0; i < scanned; i++)
@@ -84,13 +68,13 @@ static bool take(Scheduler *scheduler, Arena *arena, const Physical *limit, Tabl
   return true;
 }
 
-static bool take_ordered(Scheduler *scheduler, Arena *arena, const Physical *limit, Table *out,
-                         Error *error) {
+static bool take_ordered(Gatherer *gatherer, const Physical *limit, Table *out, Error *error) {
+  Arena *arena = gatherer->arena;
   int count = physical_partition_count(limit->children.items[0]);
   Table *parts = NEW_ARRAY(arena, Table, count);
   if (count)
-    TRY(job_gather(scheduler, arena, runnable_partial_limit(arena, limit), NULL, count, parts,
-                   error));
+    TRY(gather_partitions(gatherer, runnable_partial_limit(arena, limit), NULL, count, parts,
+                          error));
   return take_ordered_merge(arena, limit, parts, count, out, error);
 }
 
@@ -100,25 +84,24 @@ bool query_take(Query *query, Arena *arena, int64_t count, Table *out, Error *er
   Physical limit = {.kind = PHYSICAL_COLLECT_LIMIT,
                     .children = PHYSICALS(arena, query->runnable),
                     .limit.count = count};
-  return take(query->scheduler, arena, &limit, out, error);
+  return take(&(Gatherer){query->scheduler, arena, MOST_RESULT_VALUES}, &limit, out, error);
 }
 
 bool query_collect(Query *query, Arena *arena, Table *out, Error *error) {
-  Scheduler *scheduler = query->scheduler;
+  Gatherer gatherer = {query->scheduler, arena, MOST_RESULT_VALUES};
   const Physical *root = final_root(query, error);
   TRY(root);
   if (root->kind != PHYSICAL_COLLECT_LIMIT && root->kind != PHYSICAL_COLLECT_TAIL &&
       root->kind != PHYSICAL_TAKE_ORDERED) {
     int partitions;
     return query_prepare(query, &partitions, error) &&
-           collect_runnable(scheduler, arena, query->runnable, out, error);
+           gather_all(&gatherer, query->runnable, out, error);
   }
   if (!query->root_limit) TRY(query->root_limit = runnable_contents(query, root, error));
   const Physical *limit = query->root_limit;
-  if (limit->kind == PHYSICAL_TAKE_ORDERED)
-    return take_ordered(scheduler, arena, limit, out, error);
-  if (limit->limit.count >= 0) return take(scheduler, arena, limit, out, error);
-  TRY(collect_runnable(scheduler, arena, limit->children.items[0], out, error));
+  if (limit->kind == PHYSICAL_TAKE_ORDERED) return take_ordered(&gatherer, limit, out, error);
+  if (limit->limit.count >= 0) return take(&gatherer, limit, out, error);
+  TRY(gather_all(&gatherer, limit->children.items[0], out, error));
   *out = table_slice(arena, out, limit->limit.offset, out->rows);
   return true;
 }

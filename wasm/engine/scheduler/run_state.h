@@ -1,7 +1,7 @@
 // What a Query is made of, for the scheduler's own files.
 #pragma once
 
-#include "scheduler/scheduler.h"
+#include "scheduler/gather.h"
 
 typedef struct {
   int id;
@@ -41,10 +41,6 @@ MUST_USE bool runnable_fill_stage(Query *query, const Physical *exchange, Error 
 
 // The part of a collect-limit, take-ordered or tail that each partition does on its own.
 const Physical *runnable_partial_limit(Arena *arena, const Physical *limit);
-
-// All rows of a runnable plan.
-MUST_USE bool collect_runnable(Scheduler *scheduler, Arena *arena, const Physical *plan, Table *out,
-                               Error *error);
 
 // Runs query stages until `query->plan` is final.
 MUST_USE bool adaptive_run(Query *query, Error *error);

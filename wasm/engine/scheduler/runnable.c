@@ -71,7 +71,7 @@ static bool run_broadcast(Preparation *p, Physical *exchange) {
   const Physical *input = exchange->children.items[0];
   double cost_before = scheduler->totals.cost;
   Table *rows = NEW(p->arena, Table);
-  TRY(collect_runnable(scheduler, p->arena, input, rows, p->error));
+  TRY(gather_all(&(Gatherer){scheduler, p->arena, INT64_MAX}, input, rows, p->error));
   TRY(broadcast_new(p->arena, exchange, rows, scheduler->totals.cost - cost_before,
                     &exchange->exchange.broadcast, p->error));
   *exchange->exchange.stage =

@@ -46,8 +46,5 @@ MUST_USE bool job_run(Scheduler *scheduler, JobSpec spec, Error *error);
 // The same, with each task handed the rows of its partition.
 MUST_USE bool job_for_each(Scheduler *scheduler, const Physical *input, const int *partitions,
                            int count, PartitionSink *sink, void *state, Error *error);
-// Copies each partition's rows into parts[i], which last as long as the arena.
-MUST_USE bool job_gather(Scheduler *scheduler, Arena *arena, const Physical *input,
-                         const int *partitions, int count, Table *parts, Error *error);
 // Writes a shuffle in a job of its own, as adaptive execution does.
 MUST_USE bool job_write_shuffle(Scheduler *scheduler, Stage *stage, Error *error);
