@@ -1,6 +1,8 @@
 // Copies result rows out of their tasks, and refuses a result that Python could not hold.
 #include "scheduler/gather.h"
 
+#include <stdatomic.h>
+
 typedef struct {
   Gatherer *gatherer;
   Arena **arenas;  // one per task, since an arena serves one thread
@@ -14,7 +16,8 @@ static bool keep_rows(void *state, int partition, Cursor *rows, Error *error) {
   for (Batch batch;;) {
     TRY(cursor_next(rows, BATCH_ROWS, &batch, error));
     if (batch.rows == 0) return true;
-    if ((gathering->gatherer->values_left -= batch.rows * MAX(batch.width, 1)) < 0)
+    int values = batch.rows * MAX(batch.width, 1);
+    if (atomic_fetch_sub(&gathering->gatherer->values_left, values) < values)
       return error_raise(
           error, ERR_LIMIT,
           "This result has more than %d million values (rows times columns), the most that "
