@@ -132,8 +132,7 @@ static bool write_map_output(void *state, Task *task, Error *error) {
 }
 
 static JobSpec map_stage_spec(Stage *stage) {
-  int count = shuffle_map_count(stage->exchange->exchange.shuffle);
-  return (JobSpec){stage_input(stage), NULL, count, write_map_output, stage};
+  return (JobSpec){stage_input(stage), NULL, stage->map_count, write_map_output, stage};
 }
 
 static void list_stage(cJSON *stages, int id, int tasks, bool skipped) {
@@ -160,7 +159,7 @@ static bool run_stages(Job *job, JobSpec last, Error *error) {
   int first_id = job->scheduler->next_stage, last_id = first_id + job->upstream.count;
   job->scheduler->next_stage = last_id + 1;
   LIST_EACH(stage, job->upstream)
-    list_stage(listed, first_id + stage_index, map_stage_spec(stage).count, stage->done);
+    list_stage(listed, first_id + stage_index, stage->map_count, stage->done);
   list_stage(listed, last_id, last.count, false);
 
   LIST_EACH(stage, job->upstream) {

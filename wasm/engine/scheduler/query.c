@@ -26,6 +26,7 @@ bool query_prepare(Query *query, int *partitions, Error *error) {
   const Physical *root = final_root(query, error);
   TRY(root);
   if (!query->runnable) TRY(query->runnable = runnable_plan(query, root, error));
+  runnable_free_spent_stages(query);
   *partitions = physical_partition_count(query->runnable);
   return true;
 }
@@ -98,6 +99,7 @@ bool query_collect(Query *query, Arena *arena, Table *out, Error *error) {
            gather_all(&gatherer, query->runnable, out, error);
   }
   if (!query->root_limit) TRY(query->root_limit = runnable_contents(query, root, error));
+  runnable_free_spent_stages(query);
   const Physical *limit = query->root_limit;
   if (limit->kind == PHYSICAL_TAKE_ORDERED) return take_ordered(&gatherer, limit, out, error);
   if (limit->limit.count >= 0) return take(&gatherer, limit, out, error);

@@ -25,6 +25,7 @@ struct Query {
       *root_limit;          // the same for a collect, when a limit at the root runs on the driver
   bool keeps_partitioning;  // it fills a cache, so its last shuffle is read as written
   LIST(SubqueryResult) subqueries;
+  LIST(Stage *) started;
   PhysicalList exchanges;  // those of a plan that is not adaptive, with their stages, for reuse
 
   LIST(QueryStage) stages;  // by stage number
@@ -39,6 +40,9 @@ const Physical *runnable_contents(Query *query, const Physical *node, Error *err
 // The same for an exchange whose Stage is there but still empty.
 MUST_USE bool runnable_fill_stage(Query *query, const Physical *exchange, Error *error);
 
+// Frees the shuffles and broadcasts that only finished stages read. Python may keep a frame, and
+// so its query, for a long time.
+void runnable_free_spent_stages(Query *query);
 // The part of a collect-limit, take-ordered or tail that each partition does on its own.
 const Physical *runnable_partial_limit(Arena *arena, const Physical *limit);
 

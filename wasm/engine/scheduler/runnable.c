@@ -44,6 +44,15 @@ static bool check_partitions(int count, Error *error) {
                      MAX_PARTITIONS);
 }
 
+static Arena *stage_rows(Preparation *p, Stage *stage) {
+  if (!stage->rows) {
+    stage->rows = arena_child(p->arena);
+    LIST_PUSH(p->arena, p->query->started, stage);
+  }
+  arena_reset(stage->rows);
+  return arena_child(stage->rows);
+}
+
 static bool sample_partition(void *shuffle, int partition, Cursor *rows, Error *error) {
   return shuffle_sample(shuffle, partition, rows, error);
 }
@@ -52,7 +61,8 @@ static bool start_shuffle(Preparation *p, const Physical *exchange, int maps) {
   Scheduler *scheduler = p->query->scheduler;
   const Physical *input = exchange->children.items[0];
   TRY(check_partitions(MAX(maps, exchange->partitioning.count), p->error));
-  Shuffle *shuffle = shuffle_new(p->arena, exchange, maps, scheduler->next_rdd++);
+  Stage *stage = exchange->exchange.stage;
+  Shuffle *shuffle = shuffle_new(stage_rows(p, stage), exchange, maps, scheduler->next_rdd++);
   if (exchange->partitioning.kind == PARTITION_RANGE) {
     if (exchange->partitioning.count > 1)
       TRY(job_for_each(scheduler, input, NULL, maps, sample_partition, shuffle, p->error));
@@ -61,8 +71,9 @@ static bool start_shuffle(Preparation *p, const Physical *exchange, int maps) {
   Physical *ready = arena_copy(p->arena, exchange, sizeof *exchange);
   ready->exchange.shuffle = shuffle;
   ready->partitioning.count = shuffle_reducer_count(shuffle);
-  exchange->exchange.stage->exchange = ready;
-  exchange->exchange.stage->done = maps == 0;
+  stage->exchange = ready;
+  stage->map_count = maps;
+  stage->done = maps == 0;
   return true;
 }
 
@@ -70,12 +81,15 @@ static bool run_broadcast(Preparation *p, Physical *exchange) {
   Scheduler *scheduler = p->query->scheduler;
   const Physical *input = exchange->children.items[0];
   double cost_before = scheduler->totals.cost;
-  Table *rows = NEW(p->arena, Table);
-  TRY(gather_all(&(Gatherer){scheduler, p->arena, INT64_MAX}, input, rows, p->error));
-  TRY(broadcast_new(p->arena, exchange, rows, scheduler->totals.cost - cost_before,
+  Stage *stage = exchange->exchange.stage;
+  Arena *arena = stage_rows(p, stage);
+  Table *rows = NEW(arena, Table);
+  TRY(gather_all(&(Gatherer){scheduler, arena, INT64_MAX}, input, rows, p->error));
+  TRY(broadcast_new(arena, exchange, rows, scheduler->totals.cost - cost_before,
                     &exchange->exchange.broadcast, p->error));
-  *exchange->exchange.stage =
-      (Stage){.exchange = exchange, .done = true, .broadcast_rows = rows->rows};
+  stage->exchange = exchange;
+  stage->broadcast_rows = rows->rows;
+  stage->done = true;
   return true;
 }
 
@@ -178,4 +192,21 @@ const Physical *runnable_contents(Query *query, const Physical *node, Error *err
   node = prepare_contents(&(Preparation){query, query->context.arena, error}, node);
   return node && check_partitions(physical_partition_count(node->children.items[0]), error) ? node
                                                                                             : NULL;
+}
+
+static void mark_needed(const Physical *node) {
+  if (node->kind == PHYSICAL_EXCHANGE || node->kind == PHYSICAL_BROADCAST) {
+    node->exchange.stage->needed = true;
+    if (node->exchange.stage->done) return;
+  }
+  LIST_EACH(child, node->children) mark_needed(child);
+}
+
+void runnable_free_spent_stages(Query *query) {
+  LIST_EACH(stage, query->started) stage->needed = false;
+  if (query->runnable) mark_needed(query->runnable);
+  if (query->root_limit) mark_needed(query->root_limit);
+  LIST_EACH(stage, query->started) {
+    if (!stage->needed) arena_reset(stage->rows);
+  }
 }

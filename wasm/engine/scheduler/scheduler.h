@@ -28,7 +28,9 @@ struct Scheduler {
 // The work behind one exchange.
 struct Stage {
   const Physical *exchange;  // runnable, with its Shuffle or Broadcast; the child is its input
-  bool done;
+  Arena *rows;               // holds that, until no stage can need it again
+  int map_count;
+  bool done, needed;
   int64_t broadcast_rows;
   int listed_in;  // the last job that listed it, plus one
 };
