@@ -131,7 +131,7 @@ bool accumulator_buffers(Accumulator *self, const int32_t *groups, int count, Ar
   for (int i = 0; self->kernel->seal && i < count; i++) {
     TRY(self->kernel->seal(self, groups[i], error));
   }
-  *out = batch_gather(scratch, &self->store->all, groups, count);
+  *out = batch_take(scratch, &self->store->all, groups, count);
   return true;
 }
 

@@ -1,18 +1,12 @@
-// 64-bit fingerprints of key values. A number or a string of up to seven bytes is its own print;
-// other values are hashed.
+// 64-bit fingerprints of keys. A small key, such as a number, a string of up to seven bytes or a
+// few short columns together, is its own print; others are hashed.
 #pragma once
 
 #include "column/vector.h"
 
 #define GOLDEN 0x9e3779b97f4a7c15
-#define HASHED_STRING ((uint64_t)0xff << 56)  // no short string has these bits
+#define HASHED ((uint64_t)0xff << 56)  // no short string or packed row has these bits
 
-static inline uint64_t stir(uint64_t word) {
-  word *= 0xd6e8feb86659fd93;
-  word = (word ^ word >> 32) * GOLDEN;
-  return word ^ word >> 29;
-}
-
-// Returns whether unequal values are sure to get unequal prints. Even then, null shares its print
-// with one 64-bit integer.
-bool column_prints(const Vector *column, int rows, uint64_t *restrict prints);
+// Returns whether each of these rows has a print that no other key has. Even then, a lone 64-bit
+// integer may share its print with null.
+bool key_prints(Arena *scratch, const Batch *keys, uint64_t *restrict prints);

@@ -10,14 +10,14 @@
 #include "column/ordering.h"
 
 enum { ABSENT = -1, UNSEEN = -2, MEMO_SIZE = 4096 };
-enum { FIRST_BITS = 6, CACHED_BITS = 16, LARGE_BITS = 21, MAX_BITS = 28 };
+enum { FIRST_BITS = 6, CACHED_BITS = 16, LARGE_BITS = 19, MAX_BITS = 28 };
 
 // A used slot has a key's id plus one in its low `bits`, and more bits of the key's hash above.
 typedef uint32_t Slot;
 
 struct KeyTable {
   RowStore *keys;
-  uint64_t *prints;  // by id
+  uint64_t *prints;  // by id plus one
   Slot *slots;
   int bits;  // there are 2^bits slots, at most half of them used
 };
@@ -63,22 +63,6 @@ KeyCoder *key_coder_new(Arena *arena, KeyTable *table) {
 
 const Batch *key_table_keys(const KeyTable *table) { return &table->keys->all; }
 
-// Returns whether a row and a stored key with the same print are sure to be equal.
-static bool row_prints(KeyCoder *coder, const Batch *keys, uint64_t *restrict prints) {
-  const Vector *first = &keys->columns[0];
-  bool exact = column_prints(first, keys->rows, prints);
-  if (keys->width == 1) {
-    bool any_null = first->nulls || coder->table->keys->all.columns[0].nulls;
-    return exact && !(any_null && first->type->layout == LAYOUT_I64);
-  }
-  uint64_t *more = RAW_ARRAY(coder->scratch, uint64_t, keys->rows);
-  for (int c = 1; c < keys->width; c++) {
-    column_prints(&keys->columns[c], keys->rows, more);
-    for (int i = 0; i < keys->rows; i++) prints[i] = stir(prints[i]) + more[i];
-  }
-  return false;
-}
-
 static inline uint32_t hash_print(uint64_t print) {
   return (uint32_t)((print ^ print >> 32) * GOLDEN >> 32);
 }
@@ -88,7 +72,7 @@ ALWAYS_INLINE Slot *locate(KeyTable table, uint64_t print) {
   uint32_t hash = hash_print(print), mask = (1u << table.bits) - 1, tag = hash << table.bits;
   for (uint32_t at = hash >> (32 - table.bits);; at = (at + 1) & mask) {
     Slot slot = table.slots[at];
-    if (slot == 0 || ((slot & ~mask) == tag && table.prints[(slot & mask) - 1] == print)) {
+    if (slot == 0 || ((slot & ~mask) == tag && table.prints[slot & mask] == print)) {
       return &table.slots[at];
     }
   }
@@ -116,9 +100,11 @@ static bool make_room(KeyTable *table, int64_t extra, Error *error) {
   bits = MAX(FIRST_BITS, bits + (bits < LARGE_BITS ? 2 : 1));
   while ((int64_t)1 << bits < 2 * (known + extra)) bits++;
   if (bits > MAX_BITS) return memory_fail(error);
-  uint64_t *prints = memory_try_resize(table->prints, sizeof *prints << (bits - 1));
+  uint64_t *prints =
+      memory_try_resize(table->prints, (sizeof *prints << (bits - 1)) + sizeof *prints);
   if (!prints) return memory_fail(error);
   table->prints = prints;
+  *prints++ = 0;
   Slot *slots = memory_try_alloc(sizeof *slots << bits);
   if (!slots) return memory_fail(error);
   memory_free(table->slots);
@@ -133,30 +119,45 @@ static bool make_room(KeyTable *table, int64_t extra, Error *error) {
   return true;
 }
 
+// Looks only in each row's first slot, and lists the rows not found there. With no branch to
+// mispredict, the cache misses of many rows overlap.
+static int find_at_home(KeyTable table, const uint64_t *prints, int rows, int32_t *restrict ids,
+                        int32_t *restrict unsettled) {
+  uint32_t mask = (1u << table.bits) - 1;
+  for (int i = 0; i < rows; i++) {
+    uint32_t hash = hash_print(prints[i]);
+    uint32_t entry = table.slots[hash >> (32 - table.bits)] ^ hash << table.bits;
+    ids[i] = (int32_t)(entry & -(uint32_t)(entry <= mask)) - 1;
+  }
+  int count = 0;
+  for (int i = 0; i < rows; i++) {
+    unsettled[count] = i;
+    count += (ids[i] == ABSENT) | (table.prints[ids[i] + 1] != prints[i]);
+  }
+  return count;
+}
+
 static bool probe(KeyCoder *coder, const Batch *keys, const uint64_t *prints, MissPolicy policy,
                   int32_t *restrict ids, Error *error) {
   int rows = keys->rows;
   if (policy != MISS_REPORT) TRY(make_room(coder->table, rows, error));
   KeyTable table = *coder->table;
-  touch_slots(&table, prints, rows);
-  if (policy == MISS_REPORT) {
-    for (int i = 0; i < rows; i++) ids[i] = id_in(table.bits, *locate(table, prints[i]));
-    return true;
-  }
-  int32_t *fresh = RAW_ARRAY(coder->scratch, int32_t, rows);
+  int32_t *unsettled = RAW_ARRAY(coder->scratch, int32_t, rows);
+  int unsettled_count = find_at_home(table, prints, rows, ids, unsettled);
+  int32_t *fresh = unsettled;  // overwrites what has been read
   int fresh_count = 0, known = table.keys->all.rows;
-  for (int i = 0; i < rows; i++) {
+  for (int n = 0; n < unsettled_count; n++) {
+    int i = unsettled[n];
     Slot *slot = locate(table, prints[i]);
-    if (*slot == 0) {
+    if (*slot == 0 && policy != MISS_REPORT) {
       *slot = slot_for(table.bits, prints[i], known + fresh_count);
-      table.prints[known + fresh_count] = prints[i];
       fresh[fresh_count++] = i;
+      table.prints[known + fresh_count] = prints[i];
     }
     ids[i] = id_in(table.bits, *slot);
   }
   if (fresh_count == 0) return true;
-  Batch added =
-      fresh_count == rows ? *keys : batch_gather(coder->scratch, keys, fresh, fresh_count);
+  Batch added = batch_take(coder->scratch, keys, fresh, fresh_count);
   return row_store_append(table.keys, &added, policy == MISS_BORROW, error);
 }
 
@@ -175,7 +176,7 @@ static bool probe_and_check(KeyCoder *coder, const Batch *keys, const uint64_t *
   for (int i = 0; i < keys->rows; i++) {
     if (!unequal[i] || ids[i] == ABSENT) continue;
     Batch row = batch_slice(coder->scratch, keys, i, 1);
-    uint64_t next_print = (prints[i] + 1) | HASHED_STRING;
+    uint64_t next_print = (prints[i] + 1) | HASHED;
     TRY(probe_and_check(coder, &row, &next_print, policy, &ids[i], error));
   }
   return true;
@@ -184,8 +185,12 @@ static bool probe_and_check(KeyCoder *coder, const Batch *keys, const uint64_t *
 static bool code_by_value(KeyCoder *coder, const Batch *keys, MissPolicy policy, int32_t *ids,
                           Error *error) {
   uint64_t *prints = RAW_ARRAY(coder->scratch, uint64_t, keys->rows);
-  if (row_prints(coder, keys, prints)) return probe(coder, keys, prints, policy, ids, error);
-  return probe_and_check(coder, keys, prints, policy, ids, error);
+  bool exact = key_prints(coder->scratch, keys, prints);
+  const Vector *first = &keys->columns[0];
+  if (keys->width == 1 && first->type->layout == LAYOUT_I64) {
+    exact = !first->nulls && !coder->table->keys->all.columns[0].nulls;
+  }
+  return (exact ? probe : probe_and_check)(coder, keys, prints, policy, ids, error);
 }
 
 static bool integer_domain(const Vector *column, int rows, Domain known, Domain *out) {

@@ -117,6 +117,14 @@ Batch batch_beside(Arena *arena, const Batch *left, const Batch *right) {
   return both;
 }
 
+Batch batch_take(Arena *arena, const Batch *batch, const int32_t *rows, int count) {
+  int32_t gaps = count == 0 || rows[0] < 0 || rows[count - 1] - rows[0] != count - 1;
+  if (!gaps) {
+    for (int i = 0; i < count; i++) gaps |= rows[i] - rows[0] - i;
+  }
+  return gaps ? batch_gather(arena, batch, rows, count) : batch_slice(arena, batch, rows[0], count);
+}
+
 bool columns_have_null(const Batch *batch, int row) {
   for (int c = 0; c < batch->width; c++) {
     if (vector_is_null(&batch->columns[c], row)) return true;

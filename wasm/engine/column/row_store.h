@@ -28,4 +28,6 @@ static inline Batch batch_columns(const Batch *batch, int first, int width) {
 }
 // The columns of `left`, then those of `right`.
 Batch batch_beside(Arena *arena, const Batch *left, const Batch *right);
+// As batch_gather, but copies nothing when the rows are consecutive.
+Batch batch_take(Arena *arena, const Batch *batch, const int32_t *rows, int count);
 bool columns_have_null(const Batch *batch, int row);

@@ -132,7 +132,7 @@ static bool aggregate_next(Cursor *cursor, int want, Batch *out, Error *error) {
   self->emitted += count;
   arena_reset(self->scratch);
   Batch batch = {.rows = count};
-  if (self->table) batch = batch_gather(self->scratch, key_table_keys(self->table), groups, count);
+  if (self->table) batch = batch_take(self->scratch, key_table_keys(self->table), groups, count);
   for (int m = 0; m < self->measure_count; m++) {
     Measure *measure = &self->measures[m];
     Vector result;
@@ -203,7 +203,7 @@ bool aggregate_open(Opening opening, const Physical *node, Cursor **out, Error *
 
   ExprList columns = {0};
   self->key_positions = columns_include(arena, &columns, node->keys);
-  self->borrow_keys = results_last(input, node->keys);
+  self->borrow_keys = results_last(input->lasting, node->keys);
   TRY(prepare_measures(self, opening, &columns, error));
   self->columns = program_over(opening, columns, only_child(node));
   if (node->keys.count > 0) {
@@ -217,6 +217,8 @@ bool aggregate_open(Opening opening, const Physical *node, Cursor **out, Error *
   ExprList made = exprs_concat(arena, exprs_to_columns(arena, node->keys), node->aggregate.results);
   self->results = program_new(arena, node->exprs, made, opening.partition);
   self->cursor.expected_rows = self->group_count;
+  // The keys stay in the table, while a function's result may be made for one batch.
+  self->cursor.lasting = results_last(results_last(false, node->aggregate.results), node->exprs);
   *out = &self->cursor;
   return true;
 }

@@ -17,11 +17,11 @@ static const Expr *operand_of(const Expr *expr) {
   return expr;
 }
 
-bool results_last(const Cursor *input, ExprList exprs) {
+bool results_last(bool input_lasts, ExprList exprs) {
   LIST_EACH(expr, exprs) {
     const Expr *operand = operand_of(expr);
     bool points = operand->type->layout == LAYOUT_STR || type_is_nested(operand->type);
-    if (points && !(input->lasting && operand->kind == EXPR_COLUMN)) return false;
+    if (points && !(input_lasts && operand->kind == EXPR_COLUMN)) return false;
   }
   return true;
 }

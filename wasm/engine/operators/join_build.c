@@ -74,8 +74,8 @@ static bool loader_finish(Opening opening, const Loader *loader, const Physical 
 bool join_build(Opening opening, Cursor *input, const Physical *side, ExprList keys, bool hashed,
                 Broadcast **out, Error *error) {
   Loader loader = loader_new(opening, side, keys);
-  TRY(cursor_store(input, loader.program, results_last(input, loader.columns), loader.store,
-                   error));
+  TRY(cursor_store(input, loader.program, results_last(input->lasting, loader.columns),
+                   loader.store, error));
   return loader_finish(opening, &loader, side, keys, hashed, out, error);
 }
 
@@ -103,7 +103,7 @@ bool broadcast_new(Arena *arena, const Physical *node, const Table *rows, double
                    Broadcast **out, Error *error) {
   Opening opening = {.arena = arena};
   Loader loader = loader_new(opening, only_child(node), node->keys);
-  bool borrow = results_last(&(Cursor){.lasting = true}, loader.columns);
+  bool borrow = results_last(true, loader.columns);
   TRY(row_store_reserve(loader.store, rows->rows, error));
   LIST_EACH(batch, rows->batches) {
     Batch keyed;

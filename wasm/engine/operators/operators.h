@@ -30,8 +30,8 @@ const Physical *exchange_under(const Physical *node);
 
 // A program over the output of `input`.
 Program *program_over(Opening opening, ExprList exprs, const Physical *input);
-// Whether the strings and items that `exprs` give from this cursor's rows are lasting.
-bool results_last(const Cursor *input, ExprList exprs);
+// Whether the strings and items that `exprs` give are lasting (see Cursor).
+bool results_last(bool input_lasts, ExprList exprs);
 
 // A schema with the types of any expressions, for a row store.
 const Type *schema_of(Arena *arena, ExprList exprs);

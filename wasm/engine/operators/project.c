@@ -74,7 +74,7 @@ bool project_open(Opening opening, const Physical *node, Cursor **out, Error *er
     TRY(cursor_open(opening, child, &self->input, error));
   }
   self->program = program_new(opening.arena, node->exprs, input, opening.partition);
-  self->cursor.lasting = results_last(self->input, node->exprs);
+  self->cursor.lasting = results_last(self->input->lasting, node->exprs);
   self->cursor.expected_rows = self->input->expected_rows;
   *out = &self->cursor;
   return true;

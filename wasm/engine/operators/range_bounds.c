@@ -173,16 +173,18 @@ bool range_bounds_choose(RangeBounds *self, int *partitions, Error *error) {
   return true;
 }
 
-// The first of the node's words that is not below this one.
-static inline int search_words(const WordNode *node, uint64_t word) {
+// For each row, finds the first of the node's words that is not below its own. The searches go in
+// step, so that none waits on its last comparison.
+static void search_words(const WordNode *node, const RowWord *entries, int count, int32_t *found) {
   const uint64_t *words = node->words;
-  int at = 0;
-  for (int size = node->count + 1; size > 1;) {
+  for (int i = 0; i < count; i++) found[entries[i].row] = 0;
+  for (int size = node->count + 1; size > 1; size -= size / 2) {
     int half = size / 2;
-    at += words[at + half - 1] < word ? half : 0;
-    size -= half;
+    for (int i = 0; i < count; i++) {
+      int32_t *at = &found[entries[i].row];
+      *at += half & -(words[*at + half - 1] < entries[i].word);
+    }
   }
-  return at;
 }
 
 static int search_bounds(const RangeBounds *self, const Batch *keys, int row, int low, int high) {
@@ -203,11 +205,12 @@ static void locate_from(const RangeBounds *self, const WordNode *node, const Bat
                         RowWord *entries, int count, int32_t *partitions) {
   ordering_words(self->ordering.directions[node->key], &keys->columns[node->key], node->depth,
                  entries, count);
+  bool uniform = run_end(entries, 0, count) == count;
+  search_words(node, entries, uniform ? 1 : count, partitions);
   for (int start = 0, end; start < count; start = end) {
-    uint64_t word = entries[start].word;
     end = run_end(entries, start, count);
-    int at = search_words(node, word);
-    bool tied = at < node->count && node->words[at] == word;
+    int at = partitions[entries[start].row];
+    bool tied = node->words[at] == entries[start].word && at < node->count;
     if (tied && node->children[at]) {
       locate_from(self, node->children[at], keys, entries + start, end - start, partitions);
       continue;
@@ -215,7 +218,8 @@ static void locate_from(const RangeBounds *self, const WordNode *node, const Bat
     int low = node->firsts[at];
     int high = tied && node->ties[at] == TIE_UNDECIDED ? node->firsts[at + 1] : low;
     for (int i = start; i < end; i++) {
-      partitions[entries[i].row] = search_bounds(self, keys, entries[i].row, low, high);
+      int row = entries[i].row;
+      partitions[row] = low == high ? low : search_bounds(self, keys, row, low, high);
     }
   }
 }

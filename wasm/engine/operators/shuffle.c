@@ -84,7 +84,7 @@ static bool file_waiting_rows(Writer *self, Error *error) {
   for (int at = 0; at < waiting->rows; at += BATCH_ROWS) {
     arena_reset(self->scratch);
     int rows = MIN(BATCH_ROWS, waiting->rows - at);
-    Batch part = batch_gather(self->scratch, waiting, self->order + at, rows);
+    Batch part = batch_take(self->scratch, waiting, self->order + at, rows);
     output->data_bytes += unsafe_rows_size(&part, buffer_new(self->scratch));
     TRY(row_store_append(filed, &part, false, error));
   }

@@ -17,7 +17,7 @@ static bool gather_next(Cursor *cursor, int want, Batch *out, Error *error) {
   int count = MIN(want, self->remaining);
   if (count == 0) return true;
   arena_reset(self->scratch);
-  *out = batch_gather(self->scratch, &self->rows, self->order, count);
+  *out = batch_take(self->scratch, &self->rows, self->order, count);
   self->order += count;
   self->remaining -= count;
   return true;
@@ -63,8 +63,8 @@ bool sort_cursor(Opening opening, const Physical *node, Cursor *input, Cursor **
   ExprList columns = child->output;
   const int *key_positions = columns_include(arena, &columns, node->order);
   RowStore *store = row_store_new(arena, schema_of(arena, columns));
-  TRY(cursor_store(input, program_over(opening, columns, child), results_last(input, columns),
-                   store, error));
+  TRY(cursor_store(input, program_over(opening, columns, child),
+                   results_last(input->lasting, columns), store, error));
 
   Batch keys = batch_pick(arena, &store->all, key_positions, node->order.count);
   int32_t *order;

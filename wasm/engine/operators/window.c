@@ -118,12 +118,12 @@ bool window_open(Opening opening, const Physical *node, Cursor **out, Error *err
                           error));
   }
   self->program = program_over(opening, columns, child);
-  self->borrow = results_last(self->input, columns);
+  self->borrow = results_last(self->input->lasting, columns);
   self->marker = marker_new(opening, node);
   self->run = row_store_new(arena, schema_of(arena, columns));
   self->marks = buffer_new(arena);
   self->cursor.expected_rows = self->input->expected_rows;
-  self->cursor.lasting = self->borrow && results_last(self->input, node->exprs);
+  self->cursor.lasting = self->borrow && results_last(self->input->lasting, node->exprs);
   *out = &self->cursor;
   return true;
 }
