@@ -7,6 +7,11 @@ const Plan *dataframe_select(Arena *arena, const Plan *input, ExprList exprs) {
 
 static bool select_columns(Step *step) { return step_select(step, step->exprs); }
 
+// Spark parses these as a star with changes, and `all` lets its parsed plan be printed so.
+static bool select_all_with(Step *step, ExprList exprs) {
+  return step_finish(step, (Plan){PLAN_PROJECT, .exprs = exprs, .all = true});
+}
+
 static bool with_columns(Step *step) {
   if (step->exprs.count != step->names.count)
     return error_unsupported(step->error, "df[\"*\"] as the value of a column");
@@ -24,7 +29,7 @@ static bool with_columns(Step *step) {
   LIST_EACH(alias, made) {
     if (names_find(existing, alias->name) < 0) LIST_PUSH(step->arena, exprs, alias);
   }
-  return step_select(step, exprs);
+  return select_all_with(step, exprs);
 }
 
 // Each renaming sees the result of those before it.
@@ -42,7 +47,7 @@ static bool rename_columns(Step *step) {
     }
     LIST_PUSH(step->arena, exprs, renamed);
   }
-  return step_select(step, exprs);
+  return select_all_with(step, exprs);
 }
 
 static bool rename_all(Step *step) {

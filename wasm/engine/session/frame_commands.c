@@ -134,8 +134,10 @@ static bool show(Command *command, Error *error) {
   const Plan *plan;
   Table table;
   TRY(subject_plan(command, &plan, error));
-  // Spark selects each column as text here, so that the query matches no cached limit.
-  const Plan *query = dataframe_select(arena, plan, plan->output);
+  // Spark selects each column as text, so its query matches no cached limit of the frame. One
+  // spare column has the same effect.
+  ExprList exprs = exprs_concat(arena, plan->output, EXPRS(arena, expr_int(arena, 0)));
+  const Plan *query = dataframe_select(arena, plan, exprs);
   TRY(run_afresh(command, "showString", dataframe_limit(arena, query, options.rows + 1), &table,
                  error));
   const Type *schema = exprs_schema(arena, plan->output);

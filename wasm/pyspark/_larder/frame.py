@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from pyspark._larder.channel import FrameHandle, Reply
 from pyspark._larder.checks import coded, require, require_int, wrong_type
+from pyspark._larder.jvm import QueryExecution
 from pyspark._larder.wire import read_rows
 from pyspark.errors import PySparkValueError
 from pyspark.rdd import RDD
@@ -66,6 +67,10 @@ class Frame:
         if mode is None:
             mode = extended if isinstance(extended, str) else "extended" if extended else "simple"
         print(self._text("explain", mode=mode))
+
+    @property
+    def _jdf(self) -> QueryExecution:
+        return QueryExecution(lambda: self._text("explain", mode="extended"))
 
     def _text(self, op: str, **fields: object) -> str:
         _, payload = self._handle.channel.exchange(op, b"", frame=self, **fields)

@@ -1,7 +1,8 @@
-"""The few JVM objects that scripts reach through `sc._jsc` to see what is cached."""
+"""The few JVM objects that scripts reach through `sc._jsc` and `df._jdf` to see what is cached."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any, NoReturn
 
 from pyspark._larder.channel import Channel
@@ -139,3 +140,38 @@ class JavaSparkContext(JavaObject):
     def getPersistentRDDs(self) -> JavaMap:
         ids = self._channel.call("storage_info")["persistent"]
         return JavaMap({rdd_id: JavaRDD(rdd_id) for rdd_id in ids})
+
+
+class QueryPlan(JavaObject):
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    def toString(self) -> str:
+        return self._text
+
+    treeString = __str__ = toString
+
+
+class QueryExecution(JavaObject):
+    """Also stands for the Dataset that has it. `explain` gives the frame's extended plan."""
+
+    def __init__(self, explain: Callable[[], str]) -> None:
+        self._explain = explain
+
+    def queryExecution(self) -> QueryExecution:
+        return self
+
+    def _section(self, title: str) -> QueryPlan:
+        section = self._explain().partition(f"\n== {title} Plan ==\n")[2]
+        return QueryPlan(section.partition("\n== Physical Plan ==\n")[0])
+
+    def optimizedPlan(self) -> QueryPlan:
+        return self._section("Optimized Logical")
+
+    def executedPlan(self) -> QueryPlan:
+        return self._section("Physical")
+
+    def toString(self) -> str:
+        return self._explain()
+
+    __str__ = toString

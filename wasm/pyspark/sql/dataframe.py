@@ -44,7 +44,7 @@ def _require_names(names: Iterable[object], condition: str, argument: str) -> No
     freqItems groupingSets inputFiles isLocal lateralJoin mapInArrow mapInPandas mergeInto
     metadataColumn observe pandas_api repartitionById semanticHash to toArrow toJSON
     toLocalIterator toPandas transpose withMetadata withWatermark writeTo""",
-    properties="_jdf executionInfo plot writeStream",
+    properties="executionInfo plot writeStream",
 )
 class DataFrame(Frame):
     def _step(self, step: str, **fields: object) -> DataFrame:
