@@ -8,6 +8,11 @@ bool header_names(Records *records, Arena *arena, NameList *out, Error *error) {
   int width = (int)records_get(records, 0).width;
   const char **written = records_row(records, arena, 0);
   if (!written) return memory_fail(error);
+  Str line = record_text(records, records_get(records, 0));
+  if (options->header && memchr(line.bytes, 0, line.length)) {
+    return error_unsupported(
+        error, "a header with NUL bytes in it. If the file is UTF-16, save it as UTF-8");
+  }
   *out = (NameList){0};
   for (int i = 0; i < width; i++) {
     const char *name = written[i];

@@ -45,7 +45,7 @@ static bool keep_names(Inference *inference, CsvReader *reader, Error *error) {
   Str line = record_text(&reader->records, records_get(&reader->records, 0));
   inference->first_line = (Str){arena_copy(inference->arena, line.bytes, line.length), line.length};
   csv_reader_charge(reader, 0);
-  reader->source.task->metrics.input_records++;
+  reader->source.task->metrics.input_records += 1 + reader->records.skipped_first;
   TRY(header_names(&reader->records, inference->arena, &inference->names, error));
   size_t size =
       sizeof(Guess) * (size_t)inference->names.count * (size_t)inference->partitions.count;
@@ -62,6 +62,7 @@ bool inference_read_names(void *state, Task *task, Error *error) {
     LIST_EACH(piece, partition) {
       TRY(csv_reader_start(reader, task, piece, error) && csv_reader_next(reader, error));
       if (reader->records.count) return keep_names(inference, reader, error);
+      task->metrics.input_records += reader->records.skipped;
     }
   }
   return true;

@@ -126,7 +126,12 @@ static bool get_pattern(const Parsing *parsing, const char *name, const char *wr
                         const Pattern **out) {
   const char *text = get(parsing, name, parsing->writing ? written_as : NULL);
   PatternUse use = parsing->writing ? PATTERN_FOR_FORMAT : PATTERN_FOR_PARSE;
-  return !text || pattern_compile(parsing->arena, str_of(text), use, out, parsing->error);
+  Error fault;
+  if (!text || pattern_compile(parsing->arena, str_of(text), use, out, &fault)) return true;
+  error_unsupported(parsing->error, "the %s '%s', which Spark rejects once a value needs it", name,
+                    text);
+  error_append(parsing->error, "\n%s", fault.message);
+  return false;
 }
 
 static bool parse_spellings(const Parsing *parsing) {

@@ -8,7 +8,8 @@
 enum {
   SMALLEST_WINDOW = 4 << 10,
   LARGEST_WINDOW = 256 << 10,
-  SPARK_BUFFER = 65536,  // Spark reads this much at a time
+  SPARK_BUFFER = 65536,     // Spark reads this much at a time,
+  MULTI_LINE_BUFFERS = 16,  // or with multiLine this many times as much
 };
 
 CsvReader *csv_reader_new(Arena *arena, const CsvOptions *options) {
@@ -127,7 +128,8 @@ static int64_t buffers_to_reach(const CsvReader *reader, int64_t offset) {
 
 void csv_reader_charge(CsvReader *reader, int record) {
   int64_t end = reader->window_offset + records_get(&reader->records, record).end + 1;
-  charge_up_to(reader, buffers_to_reach(reader, end));
+  int64_t at_once = reader->records.options->multi_line ? MULTI_LINE_BUFFERS : 1;
+  charge_up_to(reader, (buffers_to_reach(reader, end) + at_once - 1) / at_once * at_once);
 }
 
 // Spark reads the piece, and then a buffer more to finish the last line.
@@ -188,6 +190,7 @@ bool csv_reader_next(CsvReader *reader, Error *error) {
     TRY(options->multi_line ? split_multi_line(reader, error) : split_lines(reader, error));
     reader->window_offset = unread_offset(reader);
     reader->unread += records->length;
+    records->skipped_first += skipped;
     skipped = records->skipped += skipped;
     if (records->length) adapt_window(reader);
   } while (records->length && records->count == 0);

@@ -18,7 +18,8 @@ typedef struct {
   const char *text;
   uint32_t length;  // of the text that the records take up
   int count;
-  int skipped;  // blank lines and comments
+  int skipped;        // blank lines and comments
+  int skipped_first;  // those of them before the first record
   int widest;
 
   // Usually every record has `widest` fields and `stride` marks, and no list of them is needed.

@@ -70,7 +70,7 @@ static void find_marks(Records *records) {
 }
 
 static void forget_records(Records *records) {
-  records->count = records->skipped = records->widest = 0;
+  records->count = records->skipped = records->skipped_first = records->widest = 0;
   records->stride = 0;
   records->list_room->length = records->field_room->length = 0;
 }
@@ -127,6 +127,7 @@ static void add_line(Records *records, FieldSink *sink, Record record) {
   if (may_be_skipped(options, line.bytes[0]) &&
       ((options->comment && line.bytes[0] == options->comment) || ascii_trim(line).length == 0)) {
     records->skipped++;
+    records->skipped_first += records->count == 0;
     return;
   }
   if (needs_parser(options) || marks_have_oddity(&records->marks, record.start, record.end)) {

@@ -50,9 +50,15 @@ MUST_USE bool csv_check_types(Arena *arena, const Type *schema, Error *error);
 // Always returns false.
 bool csv_fail_repeated_column(const char *name, Error *error);
 
-// Cuts the files into Spark's partitions. `keep`, one flag per file, may be NULL for all.
+// Cuts the files into Spark's partitions. `keep`, one flag per file, may be NULL for all. It gives
+// up once there are too many, so whoever reads the partitions must first check them.
 FilePartitionList csv_relation_split(Arena *arena, const CsvRelation *relation, const bool *keep,
                                      const Settings *settings);
+
+// The partitions that Spark infers a multiLine schema from: whole files, in the order listed.
+FilePartitionList csv_relation_combine(Arena *arena, const CsvRelation *relation,
+                                       const Settings *settings);
+MUST_USE bool csv_check_partitions(FilePartitionList partitions, Error *error);
 
 // The same data set with its files listed afresh. Driver thread only, as is the next.
 MUST_USE bool csv_relation_relist(Arena *arena, const CsvRelation *relation,

@@ -4,6 +4,8 @@
 #include "csv/options.h"
 #include "csv/relation.h"
 
+enum { MOST_PARTITIONS = 100000 };
+
 // Longest first, and otherwise in the order of the listing.
 static int compare_pieces(const void *left, const void *right) {
   const FilePiece *a = left, *b = right;
@@ -28,10 +30,12 @@ FilePartitionList csv_relation_split(Arena *arena, const CsvRelation *relation, 
                                      const Settings *settings) {
   int64_t longest = longest_piece(relation, keep, settings);
   FilePartition pieces = {0};
-  for (int i = 0; i < relation->files.count; i++) {
+  for (int i = 0, full = 0; i < relation->files.count; i++) {
     const SourceFile *file = &relation->files.items[i];
     int64_t step = relation->options->multi_line ? file->size : longest;
     for (int64_t start = 0; start < file->size && (!keep || keep[i]); start += step) {
+      // A piece of the full length is a partition to itself.
+      if (start > 0 && full++ > MOST_PARTITIONS) break;
       LIST_PUSH(arena, pieces, (FilePiece){file, start, MIN(step, file->size - start)});
     }
   }
@@ -48,4 +52,28 @@ FilePartitionList csv_relation_split(Arena *arena, const CsvRelation *relation, 
     size += piece.length + settings->open_cost_bytes;
   }
   return partitions;
+}
+
+FilePartitionList csv_relation_combine(Arena *arena, const CsvRelation *relation,
+                                       const Settings *settings) {
+  int64_t enough = longest_piece(relation, NULL, settings), size = enough;
+  FilePartitionList partitions = {0};
+  for (int i = 0; i < relation->files.count; i++) {
+    const SourceFile *file = &relation->files.items[i];
+    if (size >= enough) {
+      LIST_PUSH(arena, partitions, (FilePartition){0});
+      size = 0;
+    }
+    LIST_PUSH(arena, partitions.items[partitions.count - 1], (FilePiece){file, 0, file->size});
+    size += file->size;
+  }
+  return partitions;
+}
+
+bool csv_check_partitions(FilePartitionList partitions, Error *error) {
+  return partitions.count <= MOST_PARTITIONS ||
+         error_raise(error, ERR_LIMIT,
+                     "Larder reads files in at most %d partitions. Raise "
+                     "spark.sql.files.maxPartitionBytes.",
+                     MOST_PARTITIONS);
 }

@@ -302,6 +302,7 @@ static void compile_filters(CsvScan *scan, int partition) {
 static void forget_file(void *unused) { csv_set_current_file(unused); }
 
 bool csv_scan_open(Opening opening, const Physical *node, Cursor **out, Error *error) {
+  TRY(csv_check_partitions(node->csv.partitions, error));
   CsvScan *scan = NEW(opening.arena, CsvScan);
   const CsvOptions *options = node->csv.relation->options;
   *scan = (CsvScan){.cursor = {.next = scan_next, .task = opening.task},

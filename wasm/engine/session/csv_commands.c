@@ -12,7 +12,10 @@ static bool run_inference(Command *command, const CsvRelation *relation, const T
                           Error *error) {
   const Context *context = &command->context;
   FilePartitionList partitions =
-      csv_relation_split(context->arena, relation, NULL, context->settings);
+      relation->options->multi_line
+          ? csv_relation_combine(context->arena, relation, context->settings)
+          : csv_relation_split(context->arena, relation, NULL, context->settings);
+  TRY(csv_check_partitions(partitions, error));
   Inference *inference = inference_new(context->arena, relation, partitions);
   if (partitions.count) {
     action_begin(command, "csv");
