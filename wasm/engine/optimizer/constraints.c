@@ -2,8 +2,11 @@
 // make needless. That a column's type forbids null is not listed; `holds` looks at the column.
 #include "optimizer/rules.h"
 
-// Aliases can double the list at each step, so it stops growing here.
-enum { MAX_CONSTRAINTS = 256 };
+// Aliases can double the list at each step, so it stops growing here. Looking past only so many
+// filters keeps a long chain of them from costing quadratic time.
+enum { MAX_CONSTRAINTS = 128, MAX_FILTERS_SEEN = 4 };
+
+static ExprList constraints_of(Optimizer *optimizer, const Plan *plan, int filters_seen);
 
 static void add_all(Arena *arena, ExprList *set, ExprList more) {
   LIST_EACH(expr, more) {
@@ -78,14 +81,14 @@ static ExprList through_aliases(Optimizer *optimizer, ExprList set, const Plan *
   return set;
 }
 
-static ExprList union_constraints(Optimizer *optimizer, const Plan *plan) {
+static ExprList union_constraints(Optimizer *optimizer, const Plan *plan, int filters_seen) {
   Arena *scratch = optimizer->scratch;
   ExprList shared = {0};
   if (columns_have_repeats(scratch, plan->output)) return shared;
   LIST_EACH(child, plan->children) {
     ColumnMap renamed = columns_paired(scratch, child->output, plan->output);
-    ExprList own =
-        columns_replace_all(optimizer->arena, plan_constraints(optimizer, child), &renamed);
+    ExprList own = columns_replace_all(optimizer->arena,
+                                       constraints_of(optimizer, child, filters_seen), &renamed);
     shared =
         child_index ? exprs_without(scratch, shared, exprs_without(scratch, shared, own)) : own;
     if (shared.count == 0) break;
@@ -93,12 +96,12 @@ static ExprList union_constraints(Optimizer *optimizer, const Plan *plan) {
   return shared;
 }
 
-static ExprList join_constraints(Optimizer *optimizer, const Plan *join) {
+static ExprList join_constraints(Optimizer *optimizer, const Plan *join, int filters_seen) {
   JoinType type = join->join.type;
   if (type == JOIN_FULL) return (ExprList){0};
-  ExprList set = plan_constraints(optimizer, join->children.items[type == JOIN_RIGHT]);
+  ExprList set = constraints_of(optimizer, join->children.items[type == JOIN_RIGHT], filters_seen);
   if (join_is_inner(type)) {
-    add_all(optimizer->scratch, &set, plan_constraints(optimizer, plan_right(join)));
+    add_all(optimizer->scratch, &set, constraints_of(optimizer, plan_right(join), filters_seen));
   }
   if (join_is_inner(type) || (type == JOIN_SEMI && !join_is_closed(optimizer, join))) {
     add_all(optimizer->scratch, &set, conjuncts_of(optimizer->scratch, join->condition));
@@ -118,11 +121,14 @@ static ExprList filter_constraints(Optimizer *optimizer, const Plan *filter, Exp
   return completed(optimizer, below, filter);
 }
 
-ExprList plan_constraints(Optimizer *optimizer, const Plan *plan) {
-  if (plan->children.count == 0 || plan->kind == PLAN_EXPAND) return (ExprList){0};
-  if (plan->kind == PLAN_UNION) return union_constraints(optimizer, plan);
-  if (plan->kind == PLAN_JOIN) return completed(optimizer, join_constraints(optimizer, plan), plan);
-  ExprList below = plan_constraints(optimizer, plan_child(plan));
+static ExprList constraints_of(Optimizer *optimizer, const Plan *plan, int filters_seen) {
+  filters_seen += plan->kind == PLAN_FILTER;
+  if (plan->children.count == 0 || plan->kind == PLAN_EXPAND || filters_seen > MAX_FILTERS_SEEN)
+    return (ExprList){0};
+  if (plan->kind == PLAN_UNION) return union_constraints(optimizer, plan, filters_seen);
+  if (plan->kind == PLAN_JOIN)
+    return completed(optimizer, join_constraints(optimizer, plan, filters_seen), plan);
+  ExprList below = constraints_of(optimizer, plan_child(plan), filters_seen);
   switch (plan->kind) {
     case PLAN_FILTER: return filter_constraints(optimizer, plan, below);
     case PLAN_PROJECT:
@@ -130,6 +136,10 @@ ExprList plan_constraints(Optimizer *optimizer, const Plan *plan) {
     case PLAN_GENERATE: return usable_on(optimizer, below, plan);
     default: return below;
   }
+}
+
+ExprList plan_constraints(Optimizer *optimizer, const Plan *plan) {
+  return constraints_of(optimizer, plan, 0);
 }
 
 static bool holds(const Plan *plan, ExprList constraints, const Expr *condition) {
