@@ -33,16 +33,11 @@ static const Plan *skip_lower(Optimizer *optimizer, const Plan *upper, const Pla
   if (!ignores_duplicates(optimizer, upper)) return NULL;
   ColumnMap used = column_map(optimizer->scratch);
   columns_add_used_by_plan(&used, upper);
-  LIST_EACH(named, lower->exprs) {
-    bool plain = expr_is_deterministic(named) && !expr_contains(named, EXPR_AGGREGATE);
-    if (!plain && column_map_has(&used, named)) return NULL;
-    // A computed key would be simplified apart from its uses in the results.
-    bool computed =
-        expr_unalias(named)->kind != EXPR_COLUMN && !expr_is_foldable(expr_unalias(named));
-    if (computed && exprs_find_id(upper->keys, named->id) >= 0) return NULL;
+  ExprList needed = columns_kept(optimizer->arena, lower->exprs, &used);
+  LIST_EACH(named, needed) {
+    if (!expr_is_deterministic(named) || expr_contains(named, EXPR_AGGREGATE)) return NULL;
   }
-  ColumnMap aliases = alias_map(optimizer->scratch, lower->exprs);
-  return with_child(optimizer, replace_in_node(optimizer, upper, &aliases), plan_child(lower));
+  return with_child(optimizer, upper, make_project(optimizer, needed, plan_child(lower)));
 }
 
 const Plan *remove_redundant_aggregates(Optimizer *optimizer, const Plan *plan) {
@@ -50,7 +45,7 @@ const Plan *remove_redundant_aggregates(Optimizer *optimizer, const Plan *plan) 
   const Plan *child = plan_child(plan);
   if (child->kind == PLAN_AGGREGATE && child->keys.count > 0) {
     const Plan *direct = skip_lower(optimizer, plan, child);
-    if (direct) return simplify_grouping(optimizer, direct);
+    if (direct) return direct;
   }
   if (!only_groups(plan) || !plan_is_unique_on(optimizer->scratch, child, plan->keys)) return plan;
   return make_project(optimizer, plan->exprs, child);

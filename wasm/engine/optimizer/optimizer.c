@@ -105,6 +105,7 @@ static const Step OPERATORS[] = {
     RULE(WHOLE, prune_columns),
     RULE(UP, collapse_repartitions),
     RULE(UP, collapse_projects),
+    EXPRESSIONS(DOWN, first_as_nth_value),
     RULE(UP, collapse_windows),
     RULE(DOWN, eliminate_limits),
     RULE(DOWN, combine_unions),

@@ -62,7 +62,7 @@ const Plan *make_empty(Optimizer *optimizer, const Plan *plan);
 // The plan, under a projection if its columns are not exactly these.
 const Plan *with_output(Optimizer *optimizer, const Plan *plan, ExprList output);
 
-// A call of an aggregate function with operands that are known to suit it.
+// A call of an aggregate or window function with operands that are known to suit it.
 const Expr *make_aggregate_call(Optimizer *optimizer, const char *name, ExprList args,
                                 bool ignore_nulls);
 void collect_aggregate_calls(Arena *arena, ExprList exprs, ExprList *calls);

@@ -63,6 +63,7 @@ Rule eliminate_sorts, simplify_single_rows;
 // windows.c
 Rule collapse_windows, transpose_windows, drop_constant_partitions, push_limit_under_window,
     infer_window_limits;
+Simplifier first_as_nth_value;
 
 // local_relations.c
 Rule evaluate_local_relations, propagate_empty;

@@ -133,9 +133,18 @@ static bool is_branch_condition(const Expr *call, int index) {
   return expr_is_call(call, "if") ? index == 0 : index % 2 == 0 && index + 1 < call->args.count;
 }
 
+static bool is_not_in_with_null(const Expr *condition) {
+  TRY(expr_is_call(condition, "not") && expr_is_call_among(operand(condition, 0), " in inset "));
+  LIST_EACH(arg, operand(condition, 0)->args) {
+    if (is_null_literal(arg)) return true;
+  }
+  return false;
+}
+
 static const Expr *nulls_as_false(Optimizer *optimizer, const Expr *condition) {
   Arena *arena = optimizer->arena;
-  if (is_null_literal(condition)) return expr_boolean(arena, false);
+  if (is_null_literal(condition) || is_not_in_with_null(condition))
+    return expr_boolean(arena, false);
   if (!expr_is_call_among(condition, " and or if case ")) return condition;
   ExprList args = {0};
   LIST_EACH(arg, condition->args)

@@ -76,6 +76,23 @@ const Plan *drop_constant_partitions(Optimizer *optimizer, const Plan *plan) {
   return plan_new(optimizer->arena, changed);
 }
 
+// The first row of a whole, ordered partition is its row number one.
+const Expr *first_as_nth_value(Optimizer *optimizer, const Expr *expr) {
+  if (expr->kind != EXPR_WINDOW || !expr_is_call(operand(expr, 0), "first")) return expr;
+  const Expr *first = operand(expr, 0);
+  bool ordered = expr->args.count > 1 + expr->window.partition_count;
+  if (!ordered || first->aggregate.filtered || expr->window.frame != FRAME_ROWS ||
+      expr->window.lower.kind != BOUND_UNBOUNDED || expr->window.upper.kind == BOUND_OFFSET) {
+    return expr;
+  }
+  Arena *arena = optimizer->arena;
+  ExprList args = expr_list(arena, expr->args.items, expr->args.count);
+  args.items[0] = make_aggregate_call(optimizer, "nth_value",
+                                      EXPRS(arena, operand(first, 0), expr_int(arena, 1)),
+                                      first->aggregate.ignore_nulls);
+  return expr_with_args(arena, expr, args);
+}
+
 // Whether each result depends only on its own row and those before it.
 static bool only_looks_back(const Plan *window) {
   LIST_EACH(named, window->exprs) {
