@@ -9,6 +9,7 @@ for text in [
     "SELECT coalesce(NULL, k, 1, 2) AS a, nvl(k, 0) AS b, if(true, k, 2) AS c, if(k > 1, true, false) AS d FROM items",
     "SELECT CASE WHEN false THEN 1 WHEN k > 1 THEN 2 WHEN true THEN 3 ELSE 4 END AS a, if(k > 5, 1 / 0, 1) AS b FROM items",
     "SELECT concat(v, concat('-', v)) AS a, upper(lower(v)) AS b, named_struct('p', k, 'q', v).q AS c FROM items",
+    "SELECT try_multiply(2000000000, k) AS a, try_add(1, try_add(k, 2147483645)) AS b FROM items",
     "SELECT * FROM items WHERE k = 2 AND x > k",
     "SELECT * FROM items WHERE k = 1 AND k = 2",
     "SELECT * FROM items WHERE v NOT IN ('a', NULL)",

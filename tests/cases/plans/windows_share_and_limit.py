@@ -12,7 +12,7 @@ for query in [
     items.withColumn("r", F.row_number().over(Window.orderBy("v"))).filter("r <= 2"),
     items.withColumn("r", F.percent_rank().over(by_key)).withColumn("n", F.rank().over(by_key)).filter("n < 2"),
     items.withColumn("r", F.rank().over(by_key)).select("v"),
-    items.select(F.first("x").over(by_key.rowsBetween(Window.unboundedPreceding, Window.unboundedFollowing)).alias("first")),
+    items.withColumn("first", F.first("x").over(by_key.rowsBetween(Window.unboundedPreceding, Window.unboundedFollowing))),
 ]:
     query.explain()
     print(sorted(str(tuple(row)) for row in query.collect())[:8])

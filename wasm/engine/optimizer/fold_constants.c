@@ -99,6 +99,28 @@ const Expr *push_null_tests_down(Optimizer *optimizer, const Expr *expr) {
   return operands_joined(optimizer->context, tests, expr_is_call(expr, "isnull") ? "or" : "and");
 }
 
+// The operands of a chain of one operation, all in the same mode: ANSI, legacy or try.
+static void collect_terms(Arena *arena, const Expr *expr, const Expr *operation,
+                          ExprList *constants, ExprList *others) {
+  if (expr->kind == EXPR_CALL && expr->function == operation->function &&
+      expr->flags == operation->flags && type_equal(expr->type, operation->type)) {
+    LIST_EACH(arg, expr->args) collect_terms(arena, arg, operation, constants, others);
+    return;
+  }
+  ExprList *group = expr->kind == EXPR_LITERAL ? constants : others;
+  LIST_PUSH(arena, *group, expr);
+}
+
+static const Expr *chained(Optimizer *optimizer, const Expr *operation, ExprList terms) {
+  const Expr *result = terms.items[0];
+  for (int i = 1; i < terms.count; i++) {
+    ExprList args = EXPRS(optimizer->arena, result, terms.items[i]);
+    result = function_update_nullable(optimizer->context,
+                                      expr_with_args(optimizer->arena, operation, args));
+  }
+  return result;
+}
+
 // (1 + a) + 2 becomes a + 3, and a * 1 becomes a. Only integers allow this without changing the
 // result.
 const Expr *reorder_arithmetic(Optimizer *optimizer, const Expr *expr) {
@@ -106,23 +128,17 @@ const Expr *reorder_arithmetic(Optimizer *optimizer, const Expr *expr) {
       !expr_is_call_among(expr, " + * ")) {
     return expr;
   }
-  const char *name = expr->function->name;
-  ExprList terms = operands_of(optimizer->scratch, expr, name), constants = {0}, others = {0};
-  LIST_EACH(term, terms) {
-    if (!type_equal(term->type, expr->type)) return expr;
-    ExprList *group = term->kind == EXPR_LITERAL ? &constants : &others;
-    LIST_PUSH(optimizer->scratch, *group, term);
-  }
+  ExprList constants = {0}, others = {0};
+  collect_terms(optimizer->scratch, expr, expr, &constants, &others);
   if (constants.count == 0 || others.count == 0 || !expr_is_deterministic(expr)) return expr;
-  const Expr *constant =
-      fold(optimizer, operands_joined(optimizer->context, constants, name), true);
+  const Expr *constant = fold(optimizer, chained(optimizer, expr, constants), true);
   if (!is_value_literal(constant)) return expr;
-  bool multiplies = name[0] == '*';
-  if (constant->value.i == multiplies) return operands_joined(optimizer->context, others, name);
+  bool multiplies = expr_is_call(expr, "*");
+  if (constant->value.i == multiplies) return chained(optimizer, expr, others);
   if (multiplies && constant->value.i == 0 && !expr->nullable) return constant;
   if (constant == operand(expr, 1) && others.count == 1) return expr;
-  return CALL(optimizer->context, name, operands_joined(optimizer->context, others, name),
-              constant);
+  LIST_PUSH(optimizer->scratch, others, constant);
+  return chained(optimizer, expr, others);
 }
 
 typedef struct {

@@ -48,7 +48,8 @@ static const Plan *simplify_sort(Optimizer *optimizer, const Plan *plan) {
 
 const Plan *eliminate_sorts(Optimizer *optimizer, const Plan *plan) {
   if (plan->kind == PLAN_SORT) return simplify_sort(optimizer, plan);
-  if (plan->kind == PLAN_JOIN && (!plan->condition || expr_is_deterministic(plan->condition))) {
+  if (plan->kind == PLAN_JOIN && !join_is_closed(optimizer, plan) &&
+      (!plan->condition || expr_is_deterministic(plan->condition))) {
     return with_sides(optimizer, plan, unsorted(optimizer, plan_child(plan), true),
                       unsorted(optimizer, plan_right(plan), true));
   }
