@@ -30,7 +30,7 @@ export class Assets {
 
   /**
    * @param {string} name
-   * @returns {Promise<Blob>}
+   * @returns {Promise<ArrayBuffer>} Shared with later callers.
    */
   get(name) {
     return this.#once(name, async (url) => {
@@ -39,9 +39,13 @@ export class Assets {
         this.#once("sizes.json", async (index) => (await request(index)).json()),
       ]);
       const body = response.body?.pipeThrough(this.#counter(name, sizes[name]));
-      const type = name.endsWith(".wasm") ? "application/wasm" : "text/javascript";
-      return new Response(body, { headers: { "content-type": type } }).blob();
+      return new Response(body).arrayBuffer();
     });
+  }
+
+  /** @param {string} name */
+  async text(name) {
+    return new TextDecoder().decode(await this.get(name));
   }
 
   /**

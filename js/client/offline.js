@@ -1,6 +1,7 @@
 // A site page's dealings with the service worker: isolation, saving for offline use, and updates.
 
 import { openChannel } from "../protocol/channel.js";
+import { canShareMemory } from "../protocol/shared-memory.js";
 import { registerServiceWorker, reloadToIsolate } from "./isolation.js";
 import { Status } from "./status.js";
 
@@ -20,7 +21,7 @@ function ask(worker, name) {
   const { port1, port2 } = new MessageChannel();
   worker.postMessage(name, [port2]);
   const channel = openChannel(port1);
-  return channel.call(name, crossOriginIsolated).finally(channel.close);
+  return channel.call(name, canShareMemory()).finally(channel.close);
 }
 
 /**

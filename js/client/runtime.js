@@ -302,6 +302,7 @@ export class Runtime {
         options.onOutput?.(String(text), name);
       },
       events: (json) => this.#running?.options.onEvents?.(JSON.parse(json)),
+      addedBytes: (name) => (this.#files.get(name) ?? new Blob([])).arrayBuffer(),
       storage: (storage) => {
         const { capabilities } = this.status.value;
         if (capabilities) this.status.update({ capabilities: { ...capabilities, storage } });

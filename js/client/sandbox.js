@@ -1,25 +1,23 @@
 // Starts the worker in a frame with no origin, under a policy that allows no request at all.
-// The worker inherits the policy because it is made from a blob. hosting/sandbox.js is the inside.
+// The worker inherits the policy because it is not loaded from a server. hosting/sandbox.js is the inside.
 
 import { messageOf, openChannel } from "../protocol/channel.js";
 import { addHiddenFrame } from "./hidden-frame.js";
 
 const POLICY = [
   "default-src 'none'",
-  "script-src 'unsafe-inline' 'wasm-unsafe-eval' blob:",
-  "worker-src blob:",
-  "connect-src blob:",
+  "script-src 'unsafe-inline' 'wasm-unsafe-eval' blob: data:",
+  "worker-src blob: data:",
   "form-action 'none'",
   "base-uri 'none'",
 ].join("; ");
 
 /**
  * @param {import("./spawn.js").SpawnRequest} request
- * @param {(name: string) => Promise<Blob>} asset
  * @returns {Promise<import("./runtime.js").WorkerHandle>}
  */
-export async function spawnInSandbox({ script, ports, onFailure }, asset) {
-  const inside = await (await asset("sandbox.js")).text();
+export async function spawnInSandbox({ script, ports, onFailure, assets }) {
+  const inside = await assets.text("sandbox.js");
   const { element, ready } = addHiddenFrame(
     {
       sandbox: "allow-scripts",

@@ -2,7 +2,7 @@
 
 export class Snapshots {
   #folder;
-  /** @type {Blob | undefined} Serves restarts until it is stored, or where storage is blocked. */
+  /** @type {ArrayBuffer | undefined} Serves restarts until it is stored, or where storage is blocked. */
   #unstored;
 
   /** @param {URL} folder The runtime folder, whose name changes with every build. */
@@ -12,13 +12,15 @@ export class Snapshots {
 
   async load() {
     try {
-      return this.#unstored ?? (await (await (await this.#cache()).match(this.#folder))?.blob());
+      if (this.#unstored) return this.#unstored.slice();
+      const stored = await (await this.#cache()).match(this.#folder);
+      return await stored?.arrayBuffer();
     } catch {
       return undefined;
     }
   }
 
-  /** @param {Blob} snapshot */
+  /** @param {ArrayBuffer} snapshot */
   async save(snapshot) {
     this.#unstored = snapshot;
     try {

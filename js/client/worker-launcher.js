@@ -3,20 +3,19 @@
 import { messageOf, openChannel } from "../protocol/channel.js";
 import { Assets } from "./assets.js";
 import { Snapshots } from "./snapshots.js";
+import { urlOfScript } from "./spawn.js";
 
 /** @import { Launcher, WorkerHandle } from "./runtime.js" */
+/** @import { SpawnRequest } from "./spawn.js" */
+
+/** @typedef {(request: SpawnRequest) => WorkerHandle | Promise<WorkerHandle>} Spawn */
 
 /**
- * @typedef {(request: import("./spawn.js").SpawnRequest, asset: (name: string) => Promise<Blob>) =>
- *   WorkerHandle | Promise<WorkerHandle>} Spawn
- */
-
-/**
- * @param {Blob} script
+ * @param {string} script
  * @returns {{ port: MessagePort, end: () => void }}
  */
 function startStorageWorker(script) {
-  const url = URL.createObjectURL(script);
+  const url = urlOfScript(script);
   const worker = new Worker(url, { name: "larder-storage" });
   const { port1, port2 } = new MessageChannel();
   worker.postMessage("serve", [port1]);
@@ -38,7 +37,7 @@ function openSupplier(assets, snapshots) {
   let open = true;
   /** @type {import("../protocol/types.js").SupplierApi} */
   const supplier = {
-    asset: (name) => assets.get(name),
+    asset: async (name) => (await assets.get(name)).slice(),
     loadSnapshot: () => snapshots.load(),
     // Once scripts run, nothing that the worker sends can be trusted.
     saveSnapshot: (snapshot) => open && snapshots.save(snapshot),
@@ -65,12 +64,11 @@ export function workerLauncher(folder, spawn) {
     /** @type {ReturnType<typeof startStorageWorker> | undefined} */
     let storage;
     /** @type {Promise<WorkerHandle | void>} */
-    const launched = Promise.all([assets.get("worker.js"), assets.get("storage-worker.js")])
+    const launched = Promise.all([assets.text("worker.js"), assets.text("storage-worker.js")])
       .then(([script, storageScript]) => {
         storage = startStorageWorker(storageScript);
         const ports = [port, openSupplier(assets, snapshots), storage.port];
-        const request = { script, ports, onFailure: listener.failure };
-        return spawn(request, (name) => assets.get(name));
+        return spawn({ script, ports, assets, onFailure: listener.failure });
       })
       .catch((error) => listener.failure(messageOf(error)));
     return {

@@ -19,8 +19,8 @@ const downloads = new Map();
 const urlOf = (path) => scope + path.split("/").map(encodeURIComponent).join("/");
 /** @param {string} path */
 const isVersioned = (path) => path.startsWith("runtime/");
-/** @param {boolean} isolated */
-const neededPaths = (isolated) => paths.filter((path) => !(isolated && /engine-single/.test(path)));
+/** @param {boolean} threads */
+const neededPaths = (threads) => paths.filter((path) => !(threads && /engine-single/.test(path)));
 
 /**
  * Fetches a listed file and stores it. A page and `save` that want it at once share one download.
@@ -45,15 +45,15 @@ function download(path) {
   return { response, stored };
 }
 
-/** @param {boolean} isolated */
-async function missingPaths(isolated) {
+/** @param {boolean} threads */
+async function missingPaths(threads) {
   const held = new Set((await (await caches.open(CACHE)).keys()).map((request) => request.url));
-  return neededPaths(isolated).filter((path) => !held.has(urlOf(path)));
+  return neededPaths(threads).filter((path) => !held.has(urlOf(path)));
 }
 
-/** @param {boolean} isolated */
-async function save(isolated) {
-  await Promise.all((await missingPaths(isolated)).map((path) => download(path).stored));
+/** @param {boolean} threads */
+async function save(threads) {
+  await Promise.all((await missingPaths(threads)).map((path) => download(path).stored));
   return true;
 }
 
@@ -97,10 +97,10 @@ worker.onactivate = (/** @type {any} */ event) =>
   event.waitUntil(Promise.all([dropOldVersions().catch(() => {}), worker.clients.claim()]));
 
 worker.onmessage = (/** @type {any} */ event) => {
-  /** @type {Record<string, (isolated: boolean) => Promise<unknown>>} */
+  /** @type {Record<string, (threads: boolean) => Promise<unknown>>} */
   const calls = {
     save,
-    isSaved: async (isolated) => (await missingPaths(isolated)).length === 0,
+    isSaved: async (threads) => (await missingPaths(threads)).length === 0,
     activate: () => worker.skipWaiting(),
   };
   const name = event.data;
@@ -108,7 +108,7 @@ worker.onmessage = (/** @type {any} */ event) => {
   event.waitUntil(
     new Promise((done) => {
       openChannel(event.ports[0], {
-        [name]: (isolated) => calls[name](isolated).finally(() => setTimeout(done)),
+        [name]: (threads) => calls[name](threads).finally(() => setTimeout(done)),
       });
     }),
   );

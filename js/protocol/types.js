@@ -58,6 +58,7 @@
  * @typedef {object} ClientApi
  * @property {(stream: StreamName, text: string) => void} output
  * @property {(json: string) => void} events
+ * @property {(name: string) => Promise<ArrayBuffer>} addedBytes For a worker that cannot read Blobs.
  * @property {(state: StorageState) => void} storage
  * @property {(reason: string) => void} crashed
  */
@@ -65,9 +66,9 @@
 /**
  * What a browser's worker gets from the page that launched it, until it calls `started`.
  * @typedef {object} SupplierApi
- * @property {(name: string) => Promise<Blob>} asset
- * @property {() => Promise<Blob | undefined>} loadSnapshot
- * @property {(snapshot: Blob) => void} saveSnapshot
+ * @property {(name: string) => Promise<ArrayBuffer>} asset
+ * @property {() => Promise<ArrayBuffer | undefined>} loadSnapshot
+ * @property {(snapshot: ArrayBuffer) => void} saveSnapshot
  * @property {() => void} started
  */
 

@@ -30,7 +30,8 @@
  * @property {() => Promise<boolean>} openStorage False if storage is blocked.
  * @property {(mailbox: Mailbox) => Promise<void>} startDiskWorker
  * @property {() => ChunkStore} chunkStore For use on this thread, in place of a disk worker.
- * @property {(contents: Blob) => Promise<ByteSource>} openBlob
+ * @property {(contents: Blob) => Promise<ByteSource>} [openBlob] Without it, an added file is
+ *   held in memory.
  */
 
 /**

@@ -8,7 +8,16 @@ import { StopSignal } from "./stop.js";
 
 /** @import { Channel } from "../protocol/channel.js" */
 /** @import { ClientApi } from "../protocol/types.js" */
-/** @import { Platform } from "./platform.js" */
+/** @import { ByteSource, Platform } from "./platform.js" */
+
+/**
+ * @param {ArrayBuffer} bytes
+ * @returns {ByteSource}
+ */
+const sourceOf = (bytes) => ({
+  size: bytes.byteLength,
+  read: (into, offset) => into.set(new Uint8Array(bytes, offset, into.length)),
+});
 
 /**
  * @param {MessagePort} port
@@ -39,7 +48,8 @@ export function serveClient(port, platform) {
     };
 
   const addFile = inTurn(async (/** @type {string} */ name, /** @type {Blob} */ contents) => {
-    const source = await platform.openBlob(contents);
+    const source =
+      (await platform.openBlob?.(contents)) ?? sourceOf(await client.call("addedBytes", name));
     interpreter.folders.addFile(name, source);
     return source;
   });

@@ -3,6 +3,7 @@
 // module worker in a sandboxed frame.
 
 import { openChannel } from "../../protocol/channel.js";
+import { canShareMemory } from "../../protocol/shared-memory.js";
 import { remoteStore } from "../disk.js";
 import { MAX_THREADS, OUTPUT_LIMIT } from "../platform.js";
 import { serveClient } from "../worker.js";
@@ -13,9 +14,19 @@ import { openBlob } from "./blob-source.js";
 /** @import { SupplierApi } from "../../protocol/types.js" */
 
 const scope = /** @type {any} */ (self);
+const ownFetch = scope.fetch;
 const importScript = scope.importScripts.bind(scope);
 // Pyodide refuses to load where this works, though it needs only import(), which we have.
 scope.importScripts = undefined;
+
+/** True only where blobs can be neither read nor loaded. See hosting/sandbox.js. */
+const blobsFail = location.protocol === "data:";
+
+/** @param {ArrayBuffer} script */
+const urlOfScript = (script) =>
+  blobsFail
+    ? `data:text/javascript,${encodeURIComponent(new TextDecoder().decode(script))}`
+    : URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
 
 function memoryMiB() {
   const { deviceMemory, userAgent } = scope.navigator;
@@ -32,17 +43,21 @@ function memoryMiB() {
 function browserPlatform(supplier, storagePort, stopFlag) {
   const store = remoteStore(storagePort);
   /** @param {string} name */
-  const urlOf = async (name) => URL.createObjectURL(await supplier.call("asset", name));
-  const diskWorkerUrl = crossOriginIsolated ? urlOf("disk-worker.js") : undefined;
+  const urlOf = async (name) => urlOfScript(await supplier.call("asset", name));
+  const diskWorkerUrl = canShareMemory() ? urlOf("disk-worker.js") : undefined;
   return {
-    threads: crossOriginIsolated ? Math.min(navigator.hardwareConcurrency, MAX_THREADS) : 0,
+    threads: canShareMemory() ? Math.min(navigator.hardwareConcurrency, MAX_THREADS) : 0,
     memoryMiB: memoryMiB(),
     outputLimit: OUTPUT_LIMIT,
     stopFlag,
-    openBlob,
+    openBlob: blobsFail ? undefined : openBlob,
     openStorage: store.open,
     chunkStore: () => store,
-    started: () => supplier.call("started"),
+
+    started() {
+      scope.fetch = ownFetch;
+      return supplier.call("started");
+    },
 
     async engineCode(build) {
       const [script, wasm] = await Promise.all([
@@ -50,27 +65,31 @@ function browserPlatform(supplier, storagePort, stopFlag) {
         supplier.call("asset", `engine-${build}.wasm`),
       ]);
       importScript(script);
-      return { create: scope.createEngine, script, wasm: await wasm.arrayBuffer() };
+      return { create: scope.createEngine, script, wasm };
     },
 
     async pythonCode() {
-      const [loader, glue, wasmUrl, stdLibURL] = await Promise.all([
+      const [loader, glue, wasm, archive] = await Promise.all([
         urlOf("pyodide.js").then((url) => import(url)),
         urlOf("pyodide-glue.js").then((url) => import(url)),
-        urlOf("pyodide.wasm"),
-        urlOf("python.zip"),
+        supplier.call("asset", "pyodide.wasm"),
+        supplier.call("asset", "python.zip"),
       ]);
-      // Pyodide adds a file name to indexURL. After a "#", that does not change which blob is meant.
-      const options = { indexURL: `${wasmUrl}#`, stdLibURL, createPyodideModule: glue.default };
+      // Pyodide takes these two files only through fetch.
+      scope.fetch = async (/** @type {URL} */ url) =>
+        new Response(url.pathname.endsWith(".wasm") ? wasm : archive, {
+          headers: { "content-type": "application/wasm" },
+        });
+      const options = { indexURL: "file:///", createPyodideModule: glue.default };
       return { loadPyodide: loader.loadPyodide, lockInfo: PYODIDE_LOCK_INFO, options };
     },
 
     async loadSnapshot() {
-      const bytes = await (await supplier.call("loadSnapshot"))?.arrayBuffer().catch(() => {});
-      return bytes ? new Uint8Array(bytes) : undefined;
+      const bytes = await supplier.call("loadSnapshot");
+      return bytes && new Uint8Array(bytes);
     },
 
-    saveSnapshot: async (snapshot) => supplier.notify("saveSnapshot", new Blob([snapshot])),
+    saveSnapshot: async (snapshot) => supplier.notify("saveSnapshot", snapshot.buffer),
 
     async startDiskWorker(mailbox) {
       const worker = new Worker(/** @type {string} */ (await diskWorkerUrl));

@@ -65,12 +65,4 @@ serveClient(port, {
     const script = new URL("disk-worker.js", import.meta.url);
     new Worker(script, { workerData: { mailbox, spillFolder } });
   },
-
-  async openBlob(contents) {
-    const bytes = new Uint8Array(await contents.arrayBuffer());
-    return {
-      size: bytes.length,
-      read: (into, offset) => into.set(bytes.subarray(offset, offset + into.length)),
-    };
-  },
 });
