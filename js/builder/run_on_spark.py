@@ -14,9 +14,10 @@ import urllib.request
 from pathlib import Path
 from typing import Any
 
-from py4j.java_gateway import JavaObject  # type: ignore[import-not-found,import-untyped,unused-ignore]
-
 import pyspark.sql
+from py4j.java_gateway import (
+    JavaObject,  # type: ignore[import-not-found,import-untyped,unused-ignore]
+)
 
 SETTINGS = {
     "spark.master": "local[1]",

@@ -14,6 +14,10 @@ export function styleSheet(css) {
   return sheet;
 }
 
+export const savesData = Boolean(
+  /** @type {{ connection?: { saveData: boolean } }} */ (navigator).connection?.saveData,
+);
+
 const placeholderSheet = styleSheet(placeholderStyles);
 
 /** @type {Promise<unknown>} Runs start in the order they were asked for, whichever panel loads first. */
@@ -26,7 +30,7 @@ const nearViewport = new IntersectionObserver(
       if (isIntersecting && target instanceof LazyElement) target.panel().catch(() => {});
     }
   },
-  { rootMargin: "600px" },
+  { rootMargin: savesData ? "0px" : "600px" },
 );
 
 export class LazyElement extends HTMLElement {

@@ -139,6 +139,7 @@ test("a small device that saves data reads a lesson in under 100 KB, and is offe
       location.href,
       ...performance.getEntriesByType("resource").map(({ name }) => name),
     ]);
+  await page.waitForLoadState("networkidle");
   const needed = await fetched();
   const bodies = await Promise.all(
     needed.map(async (name) => gzipSync(await (await fetch(name)).arrayBuffer())),

@@ -1,14 +1,10 @@
 // Tells the learner how far the runtime has loaded, when the guide works offline, and when there is an update.
 
 import { startOffline } from "../../client/offline.js";
-import { LazyElement } from "../facade.js";
+import { LazyElement, savesData } from "../facade.js";
 import { siteRoot } from "../location.js";
 import { own } from "../runtimes.js";
 import { all, byId, make } from "./dom.js";
-
-const savesData = Boolean(
-  /** @type {{ connection?: { saveData: boolean } }} */ (navigator).connection?.saveData,
-);
 
 /** @param {{ preload: boolean }} options */
 export function showRuntime({ preload }) {
