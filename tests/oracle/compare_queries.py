@@ -10,6 +10,9 @@ sys.path.append(str(Path(__file__).parents[1] / "native"))
 import host  # noqa: E402
 from random_queries import answer, prepare  # noqa: E402
 
+# By seed and position. docs/conformance.md explains each.
+KNOWN_DIFFERENCES = {(29, 15), (78, 16)}
+
 
 def verdict(expected, actual):
     if actual.startswith("refused"):
@@ -27,9 +30,12 @@ def main():
     tally = Counter()
     for seed, records in itertools.groupby(map(json.loads, sys.stdin), lambda record: record[0]):
         prepare(spark, seed)
-        for _, query, expected in records:
+        for position, (_, query, expected) in enumerate(records):
             actual = answer(spark, query)
-            tally[found := verdict(expected, actual)] += 1
+            found = verdict(expected, actual)
+            if found == "wrong" and (seed, position) in KNOWN_DIFFERENCES:
+                found = "known to differ"
+            tally[found] += 1
             if not found.startswith("same"):
                 print(f"{found}: seed {seed}: {query}\n  spark  {expected}\n  larder {actual}")
     print(f"{tally.total()} queries:", ", ".join(f"{n} {found}" for found, n in tally.items()))

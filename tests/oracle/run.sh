@@ -34,7 +34,7 @@ docstrings() {
 
 queries() {
   need_spark
-  TZ=UTC SPARK_LOCAL_IP=127.0.0.1 "$PYSPARK_PYTHON" "$oracle/answers.py" "${1:-0}" "${2:-80}" |
+  TZ=UTC SPARK_LOCAL_IP=127.0.0.1 "$PYSPARK_PYTHON" "$oracle/answers.py" "${1:-0}" "${2:-84}" |
     python3 "$oracle/compare_queries.py"
 }
 
