@@ -162,7 +162,8 @@ static bool bind_two_arrays(const Context *context, Expr *call, Error *error) {
 
 // clang-format off
 FUNCTION_TABLE(array_search_functions,
-  LENIENT("size", "array|map -> int", .aliases = "cardinality", .refine = bind_size, .row = size, .print = print_size),
+  LENIENT("size", "array|map -> int", .aliases = "cardinality", .refine = bind_size, .row = size,
+          .print = print_size),
   LENIENT("array_size", "array", .replace = replace_array_size),
   STRICT("array_contains", "array, any -> boolean", .refine = bind_search, .row = array_contains),
   STRICT("array_position", "array, any -> bigint", .refine = bind_search, .row = array_position),
@@ -174,5 +175,6 @@ FUNCTION_TABLE(array_search_functions,
   STRICT("array_union", "array, array", .refine = bind_two_arrays, .row = array_union),
   STRICT("array_except", "array, array", .refine = bind_two_arrays, .row = array_except),
   STRICT("array_intersect", "array, array", .refine = bind_two_arrays, .row = array_intersect),
-  STRICT("arrays_overlap", "array, array -> boolean", .refine = bind_two_arrays, .row = arrays_overlap),
+  STRICT("arrays_overlap", "array, array -> boolean", .refine = bind_two_arrays,
+         .row = arrays_overlap),
 );

@@ -233,12 +233,14 @@ static bool extreme(Call *call, const Value *args, Value *out) {
 // clang-format off
 FUNCTION_TABLE(comparison_functions,
   COMPARISON("="), COMPARISON("<"), COMPARISON("<="), COMPARISON(">"), COMPARISON(">="),
-  LENIENT("<=>", "any, any -> boolean!", .refine = bind_comparison, .batch = null_safe_equal, INFIX),
+  LENIENT("<=>", "any, any -> boolean!", .refine = bind_comparison, .batch = null_safe_equal,
+          INFIX),
   STRICT("==", "any, any", .refine = bind_equal),
   STRICT("!=", "any, any", .aliases = "<>", .refine = bind_not_equal),
   LENIENT("between", "any, any, any", .replace = replace_between),
   LENIENT("equal_null", "any, any", .replace = replace_equal_null),
   LENIENT("in", "any, any... -> boolean", .refine = bind_in, .batch = in_list),
-  LENIENT("inset", "any, any... -> boolean", .batch = in_set, .print = print_in_set, .reads_literals = true),
+  LENIENT("inset", "any, any... -> boolean", .batch = in_set, .print = print_in_set,
+          .reads_literals = true),
   EXTREME("greatest"), EXTREME("least"),
 );

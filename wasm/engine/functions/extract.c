@@ -176,9 +176,12 @@ static bool replace_tolerant(const Context *context, const Expr *call, const Exp
 
 // clang-format off
 FUNCTION_TABLE(extract_functions,
-  STRICT("getfield", "any, any", .refine = bind_field, .row = get_field, .plan = "$1.$2", .sql = "$1.$2"),
-  STRICT("getitem", "any, any", .refine = bind_item, .row = get_item, .plan = "$1[$2]", .sql = "$1[$2]"),
-  STRICT("element_at", "array|map^, any", .refine = bind_element_at, .row = element_at, .print = print_element_at),
+  STRICT("getfield", "any, any", .refine = bind_field, .row = get_field, .plan = "$1.$2",
+         .sql = "$1.$2"),
+  STRICT("getitem", "any, any", .refine = bind_item, .row = get_item, .plan = "$1[$2]",
+         .sql = "$1[$2]"),
+  STRICT("element_at", "array|map^, any", .refine = bind_element_at, .row = element_at,
+         .print = print_element_at),
   STRICT("get", "array, int", .replace = replace_tolerant),
   STRICT("try_element_at", "any, any", .replace = replace_tolerant),
 );

@@ -261,5 +261,6 @@ static bool bind_format_string(const Context *context UNUSED, Expr *call, Error 
 // clang-format off
 FUNCTION_TABLE(format_functions,
   STRICT("format_number", "numeric^, int|string^ -> string?", .row = format_number),
-  LENIENT("format_string", "string, any... -> string", .aliases = "printf", .refine = bind_format_string, .row = format_string),
+  LENIENT("format_string", "string, any... -> string", .aliases = "printf",
+          .refine = bind_format_string, .row = format_string),
 );

@@ -126,7 +126,8 @@ static bool replicate_rows(Call *call, const Value *args, Value *out) {
 // clang-format off
 FUNCTION_TABLE(generator_functions,
   GENERATOR("explode", "array|map^", .refine = bind_explode, .row = explode, .skips_nulls = true),
-  GENERATOR("posexplode", "array|map^", .refine = bind_explode, .row = explode, .skips_nulls = true),
+  GENERATOR("posexplode", "array|map^", .refine = bind_explode, .row = explode,
+            .skips_nulls = true),
   GENERATOR("inline", "any", .refine = bind_inline, .row = inline_structs, .skips_nulls = true),
   GENERATOR("stack", "int^!, any, any...", .refine = bind_stack, .row = stack),
   GENERATOR("replicaterows", "bigint, any...", .refine = bind_replicate, .row = replicate_rows),

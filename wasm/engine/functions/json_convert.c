@@ -181,6 +181,8 @@ static bool from_json(Call *call, const Value *args, Value *out) {
 
 // clang-format off
 FUNCTION_TABLE(json_convert_functions,
-  STRICT("to_json", "any, map? -> string?", .refine = bind_to_json, .row = to_json, .plan = "$0($1, Some(UTC))"),
-  LENIENT("from_json", "string^, any, map?", .refine = bind_from_json, .row = from_json, .print = print_from_json),
+  STRICT("to_json", "any, map? -> string?", .refine = bind_to_json, .row = to_json,
+         .plan = "$0($1, Some(UTC))"),
+  LENIENT("from_json", "string^, any, map?", .refine = bind_from_json, .row = from_json,
+          .print = print_from_json),
 );

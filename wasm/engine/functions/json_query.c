@@ -121,7 +121,8 @@ static bool json_object_keys(Call *call, const Value *args, Value *out) {
 
 // clang-format off
 FUNCTION_TABLE(json_query_functions,
-  LENIENT("get_json_object", "string^, string^ -> string?", .row = get_json_object, .skips_nulls = true),
+  LENIENT("get_json_object", "string^, string^ -> string?", .row = get_json_object,
+          .skips_nulls = true),
   GENERATOR("json_tuple", "string^, string^, string^...", .refine = bind_tuple, .row = json_tuple),
   STRICT("json_array_length", "string^ -> int?", .row = json_array_length,
          .plan = "static_invoke(JsonExpressionUtils.lengthOfJsonArray($1))"),

@@ -125,10 +125,14 @@ static bool make_decimal(Call *call, const Value *args, Value *out) {
 
 // clang-format off
 FUNCTION_TABLE(rounding_functions,
-  LENIENT("round", "numeric, int!=0", .refine = bind_round, .batch = round_batch, .skips_nulls = true),
-  LENIENT("bround", "numeric, int!=0", .refine = bind_round, .batch = round_batch, .skips_nulls = true),
+  LENIENT("round", "numeric, int!=0", .refine = bind_round, .batch = round_batch,
+          .skips_nulls = true),
+  LENIENT("bround", "numeric, int!=0", .refine = bind_round, .batch = round_batch,
+          .skips_nulls = true),
   STRICT("floor", "any, any?", .shown = "FLOOR", .refine = bind_whole, .batch = whole_batch),
-  STRICT("ceil", "any, any?", .shown = "CEIL", .aliases = "ceiling", .refine = bind_whole, .batch = whole_batch),
+  STRICT("ceil", "any, any?", .shown = "CEIL", .aliases = "ceiling", .refine = bind_whole,
+         .batch = whole_batch),
   STRICT("unscaledvalue", "decimal -> bigint", .shown = "UnscaledValue", .batch = unscaled_value),
-  STRICT("makedecimal", "bigint, int!, int!", .refine = bind_make_decimal, .row = make_decimal, .plan = "MakeDecimal($1,$2,$3)"),
+  STRICT("makedecimal", "bigint, int!, int!", .refine = bind_make_decimal, .row = make_decimal,
+         .plan = "MakeDecimal($1,$2,$3)"),
 );

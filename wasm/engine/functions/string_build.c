@@ -204,9 +204,12 @@ static bool soundex(Call *call, const Value *args, Value *out) {
 
 // clang-format off
 FUNCTION_TABLE(string_build_functions,
-  LENIENT("concat", "any...", .aliases = "||", .refine = bind_concat, .row = concat, .skips_nulls = true),
-  LENIENT("concat_ws", "string, array|string... -> string", .refine = bind_joined, .row = concat_ws),
-  LENIENT("array_join", "array, string, string? -> string", .refine = bind_joined, .row = array_join,
+  LENIENT("concat", "any...", .aliases = "||", .refine = bind_concat, .row = concat,
+          .skips_nulls = true),
+  LENIENT("concat_ws", "string, array|string... -> string", .refine = bind_joined,
+          .row = concat_ws),
+  LENIENT("array_join", "array, string, string? -> string", .refine = bind_joined,
+          .row = array_join,
           .skips_nulls = true, .optional_in_plans = 3),
   STRICT("repeat", "string, int -> string", .row = repeat),
   STRICT("space", "int -> string", .row = space),

@@ -138,5 +138,6 @@ FUNCTION_TABLE(string_case_functions,
   STRICT("upper", "string -> string", .aliases = "ucase", .batch = change_case),
   STRICT("lower", "string -> string", .aliases = "lcase", .batch = change_case),
   STRICT("initcap", "string -> string", .row = recase),
-  LENIENT("mask", "string, string!='X', string!='x', string!='n', string!=null -> string?", .row = mask),
+  LENIENT("mask", "string, string!='X', string!='x', string!='n', string!=null -> string?",
+          .row = mask),
 );

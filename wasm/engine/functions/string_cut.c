@@ -136,7 +136,8 @@ static bool split_part(Call *call, const Value *args, Value *out) {
 
 // clang-format off
 FUNCTION_TABLE(string_cut_functions,
-  STRICT("substring", "string|binary, int, int=2147483647 -> $1", .aliases = "substr", .batch = substring),
+  STRICT("substring", "string|binary, int, int=2147483647 -> $1", .aliases = "substr",
+         .batch = substring),
   STRICT("left", "string|binary, int", .replace = replace_left),
   STRICT("right", "string, int", .replace = replace_right),
   STRICT("overlay", "string|binary, string|binary, int, int=-1 -> $1", .row = overlay),

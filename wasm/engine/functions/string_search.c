@@ -96,14 +96,16 @@ static bool levenshtein(Call *call, const Value *args, Value *out) {
 
 // clang-format off
 FUNCTION_TABLE(string_search_functions,
-  STRICT("length", "string|binary -> int", .aliases = "len char_length character_length", .batch = length),
+  STRICT("length", "string|binary -> int", .aliases = "len char_length character_length",
+         .batch = length),
   STRICT("octet_length", "string|binary -> int", .batch = octets),
   STRICT("bit_length", "string|binary -> int", .batch = bits),
   TEST("startswith", starts_with, "StartsWith"),
   TEST("endswith", ends_with, "EndsWith"),
   TEST("contains", contains, "Contains"),
   STRICT("instr", "string, string -> int", .row = instr),
-  LENIENT("locate", "string, string, int=1 -> int", .aliases = "position", .refine = bind_locate, .row = locate),
+  LENIENT("locate", "string, string, int=1 -> int", .aliases = "position", .refine = bind_locate,
+          .row = locate),
   STRICT("find_in_set", "string, string -> int", .row = find_in_set),
   STRICT("ascii", "string -> int", .row = ascii),
   STRICT("levenshtein", "string, string, int? -> int", .row = levenshtein, .optional_in_plans = 3),

@@ -40,7 +40,7 @@ static bool bind_named_struct(const Context *context, Expr *call, Error *error) 
 static bool bind_struct(const Context *context, Expr *call, Error *error) {
   Arena *arena = context->arena;
   ExprList written = {0}, pairs = {0};
-  bool is_row = expr_is_call(call, "row constructor");
+
   LIST_EACH(value, call->args) {
     bool bare_field = value->kind == EXPR_ALIAS && expr_is_call(value->args.items[0], "getfield") &&
                       strcmp(value->name, name_for_field(arena, value->args.items[0])) == 0;
@@ -51,7 +51,7 @@ static bool bind_struct(const Context *context, Expr *call, Error *error) {
     LIST_PUSH(arena, pairs, expr_unalias(value));
   }
   TRY(call_become(context, call, "named_struct", pairs, error));
-  if (is_row) return true;
+
   call->name = "struct";
   call->detail = arena_copy(arena, &written, sizeof written);
   return true;
@@ -120,9 +120,11 @@ static bool replace_update(const Context *context, const Expr *call, const Expr 
 
 // clang-format off
 FUNCTION_TABLE(struct_functions,
-  LENIENT("named_struct", "any...", .refine = bind_named_struct, .row = named_struct, .print = print_struct),
+  LENIENT("named_struct", "any...", .refine = bind_named_struct, .row = named_struct,
+          .print = print_struct),
   LENIENT("struct", "any...", .refine = bind_struct),
-  LENIENT("row constructor", "any...", .refine = bind_struct),
-  LENIENT("with_field", "any, string, any", .replace = replace_update, .sql = "update_fields($1, WithField($3))"),
-  LENIENT("drop_field", "any, string", .replace = replace_update, .sql = "update_fields($1, dropfield())"),
+  LENIENT("with_field", "any, string, any", .replace = replace_update,
+          .sql = "update_fields($1, WithField($3))"),
+  LENIENT("drop_field", "any, string", .replace = replace_update,
+          .sql = "update_fields($1, dropfield())"),
 );
