@@ -80,11 +80,9 @@ static bool bind_arithmetic(const Context *context, Expr *call, Error *error) {
     call->type = type_of(TYPE_LONG);
   } else if (!type_is_numeric(type)) {
     return fail_operand_type(context, call,
-                             op == DIVIDE ? "(\"DOUBLE\" or \"DECIMAL\")"
-                             : op == ADD || op == SUBTRACT
-                                 ? "(\"NUMERIC\" or \"INTERVAL DAY TO SECOND\" or \"INTERVAL YEAR "
-                                   "TO MONTH\" or \"INTERVAL\")"
-                                 : "\"NUMERIC\"",
+                             op == DIVIDE                  ? "(\"DOUBLE\" or \"DECIMAL\")"
+                             : op == ADD || op == SUBTRACT ? ADDABLE_TYPES
+                                                           : "\"NUMERIC\"",
                              error);
   } else if (type->id == TYPE_DECIMAL) {
     call->type = decimal_result(context->arena, op, type, arg_type(call, 1));

@@ -8,3 +8,7 @@ MUST_USE bool bind_temporal_arithmetic(const Context *context, Expr *call, Error
 
 // ARITHMETIC_OVERFLOW, suggesting the try_ function if there is one. Always returns false.
 bool fail_arithmetic_overflow(Call *call, const char *what, const char *alternative);
+
+// What + and - take, as Spark's errors put it.
+#define ADDABLE_TYPES \
+  "(\"NUMERIC\" or \"INTERVAL DAY TO SECOND\" or \"INTERVAL YEAR TO MONTH\" or \"INTERVAL\")"

@@ -52,8 +52,8 @@ static bool bind_sequence(const Context *context, Expr *call, Error *error) {
 
 static bool fail_boundaries(Call *call, int64_t start, int64_t stop, int64_t step) {
   return error_raise(call->error, CONDITION("IllegalArgumentException", NULL, NULL),
-                     "Illegal sequence boundaries: %lld to %lld by %lld", (long long)start,
-                     (long long)stop, (long long)step);
+                     "requirement failed: Illegal sequence boundaries: %lld to %lld by %lld",
+                     (long long)start, (long long)stop, (long long)step);
 }
 
 // Dates are counted in microseconds too, since a step may be part of a day.

@@ -107,13 +107,15 @@ void call_cast_arg(const Context *context, Expr *call, int index, const Type *ty
 bool fail_differing_types(const Context *context, const Expr *call, int first, int step,
                           Error *error) {
   Buffer *types = buffer_new(context->arena);
+  bool as_list = expr_is_call(call, "if") || expr_is_call(call, "case") ||
+                 expr_is_call(call, "in") || call->function->traits & TRAIT_COMMUTATIVE;
   for (int i = first; i < call->args.count; i += step) {
-    buffer_printf(types, i > first ? ", \"%s\"" : "\"%s\"",
-                  type_sql(context->arena, arg_type(call, i)));
+    if (i > first) buffer_text(types, as_list ? ", " : " or ");
+    buffer_printf(types, "\"%s\"", type_sql(context->arena, arg_type(call, i)));
   }
   return fail_mismatch(context, call, "DATATYPE_MISMATCH.DATA_DIFF_TYPES", error,
-                       "Input to `%s` should all be the same type, but it's [%s].", call->name,
-                       buffer_string(types));
+                       "Input to `%s` should all be the same type, but it's %c%s%c.", call->name,
+                       as_list ? '[' : '(', buffer_string(types), as_list ? ']' : ')');
 }
 
 bool call_widen_args(const Context *context, Expr *call, int first, int step, const Type **type,

@@ -138,7 +138,7 @@ static bool bind_sum(const Context *context, Expr *call, Error *error) {
   if (a->type->id == TYPE_DATE) return call_become(context, call, "date_add", call->args, error);
   if (b->type->id == TYPE_DATE)
     return call_become(context, call, "date_add", EXPRS(context->arena, b, a), error);
-  return fail_operand_type(context, call, "\"NUMERIC\"", error);
+  return fail_operand_type(context, call, ADDABLE_TYPES, error);
 }
 
 static bool bind_subtraction(const Context *context, Expr *call, Error *error) {

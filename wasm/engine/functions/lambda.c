@@ -20,8 +20,19 @@ const Expr *lambda_new(Arena *arena, ExprList body_and_parameters) {
                                 .args = body_and_parameters});
 }
 
+// Repeating a larger operand would let nested calls double at each level.
+enum { MAX_REPEATED_NODES = 64 };
+
+// What is left of `budget` after counting nodes; it stops counting at zero.
+static int spend_on_nodes(const Expr *expr, int budget) {
+  budget--;
+  for (int i = 0; i < expr->args.count && budget > 0; i++)
+    budget = spend_on_nodes(expr->args.items[i], budget);
+  return budget;
+}
+
 const Expr *lambda_share(const Context *context, const Expr *value) {
-  if (expr_is_deterministic(value)) return value;
+  if (spend_on_nodes(value, MAX_REPEATED_NODES) > 0 && expr_is_deterministic(value)) return value;
   return lambda_variable(context, "shared",
                          (Field){.type = value->type, .nullable = value->nullable});
 }

@@ -111,7 +111,7 @@ bool fail_argument_count(const Expr *call, const char *expected, Error *error) {
       error, ERR_WRONG_NUM_ARGS,
       "The `%s` requires %s parameters but the actual number is %d. Please, refer to "
       "'https://spark.apache.org/docs/latest/sql-ref-functions.html' for a fix.",
-      call->name, expected, call->args.count);
+      call->function ? call->function->name : call->name, expected, call->args.count);
 }
 
 bool fail_mismatch(const Context *context, const Expr *call, const char *condition, Error *error,

@@ -2,6 +2,7 @@
 #include "functions/collection.h"
 #include "functions/conditions.h"
 #include "functions/functions.h"
+#include "functions/lambda.h"
 #include "functions/text.h"
 #include "plan/expr_print.h"
 
@@ -38,10 +39,11 @@ static bool replace_left(const Context *context, const Expr *call, const Expr **
 static bool replace_right(const Context *context, const Expr *call, const Expr **out,
                           Error *error) {
   Arena *arena = context->arena;
-  const Expr *text = call->args.items[0], *count = call->args.items[1];
+  const Expr *text = lambda_share(context, call->args.items[0]), *count = call->args.items[1];
   const Expr *tail = BUILD("if", BUILD("<=", count, expr_int(arena, 0)), expr_string(arena, ""),
                            BUILD("substring", text, BUILD("unary-", count)));
-  return (*out = BUILD("if", BUILD("isnull", text), expr_null(arena, text->type), tail));
+  tail = BUILD("if", BUILD("isnull", text), expr_null(arena, text->type), tail);
+  return (*out = lambda_let(context, text, call->args.items[0], tail, error));
 }
 
 static bool overlay(Call *call, const Value *args, Value *out) {
