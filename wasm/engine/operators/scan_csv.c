@@ -117,13 +117,14 @@ static void keep_converted(Arena *arena, ConvertedColumn *column, const int32_t 
 static bool filter_rows(CsvScan *scan, Selection *rows, int want, Error *error) {
   Batch tested = batch_new(scan->scratch, scan->tested_count, rows->count);
   uint8_t *alive = memset(RAW_ARRAY(scan->scratch, uint8_t, rows->count), 1, (size_t)rows->count);
-  DataColumn *columns = scan->data.items, *end = columns + scan->data.count;
-  for (DataColumn *column = columns; column < end; column++) {
+  for (int i = 0; i < scan->data.count; i++) {
+    DataColumn *column = &scan->data.items[i];
     if (column->tested < 0) continue;
     TRY(convert(scan, column, *rows, error));
     tested.columns[column->tested] = column->converted.vector;
   }
-  for (DataColumn *column = columns; column < end; column++) {
+  for (int i = 0; i < scan->data.count; i++) {
+    DataColumn *column = &scan->data.items[i];
     if (column->filter) TRY(apply_filter(scan, column, &tested, *rows, alive, error));
   }
   int32_t *picks = RAW_ARRAY(scan->scratch, int32_t, rows->count), count = 0;
@@ -134,7 +135,8 @@ static bool filter_rows(CsvScan *scan, Selection *rows, int want, Error *error) 
   if (count >= want) scan->next_record = rows->first + picks[(count = want) - 1] + 1;
   if (count == rows->count) return true;
   *rows = (Selection){rows->first, count, picks};
-  for (DataColumn *column = columns; column < end; column++) {
+  for (int i = 0; i < scan->data.count; i++) {
+    DataColumn *column = &scan->data.items[i];
     if (column->tested >= 0) keep_converted(scan->scratch, &column->converted, picks, count);
   }
   return true;
@@ -163,8 +165,8 @@ static bool examine_row(CsvScan *scan, Selection rows, int row, uint8_t *malform
   int width = scan->checks_width ? width_of(scan, record) : expected;
   int lost = MAX(width - expected, 0), first_fault = MIN(width, expected);
   *malformed = width != expected;
-  for (const DataColumn *column = scan->data.items; column < scan->data.items + scan->data.count;
-       column++) {
+  for (int i = 0; i < scan->data.count; i++) {
+    const DataColumn *column = &scan->data.items[i];
     if (!field_failed(scan, column, rows, row)) continue;
     *malformed = true;
     lost++;
@@ -229,8 +231,8 @@ static bool read_rows(CsvScan *scan, int records, int want, Batch *out, Error *e
   *out = batch_new(scan->scratch, scan->node->output.count, rows.count);
   if (rows.count == 0) return true;
 
-  for (DataColumn *column = scan->data.items; column < scan->data.items + scan->data.count;
-       column++) {
+  for (int i = 0; i < scan->data.count; i++) {
+    DataColumn *column = &scan->data.items[i];
     if (column->tested < 0) TRY(convert(scan, column, rows, error));
     out->columns[column->output] = column->converted.vector;
   }
