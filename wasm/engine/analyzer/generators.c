@@ -10,9 +10,23 @@ void *fail_nested_generator(Analyzer *analyzer, const Expr *expr) {
                         pretty(analyzer, expr));
 }
 
+static bool is_outer(const Expr *generator) {
+  return generator->name && strcasestr(generator->name, "_outer");
+}
+
+const Expr *generated_column(Analyzer *analyzer, const Expr *alias) {
+  const Expr *generator = alias->args.items[0];
+  const Type *row = generator->type->fields[0].type;
+  if (!row->field_count) return alias;
+  return expr_new(analyzer->arena, (Expr){EXPR_COLUMN, row->fields[0].type,
+                                          row->fields[0].nullable || is_outer(generator),
+                                          .name = alias->name, .id = alias->id});
+}
+
 // `node` has the child, and any `name`, column `names` and outer flag that the query states.
-static const Plan *generate_node(Analyzer *analyzer, Plan node, const Expr *generator) {
+static const Plan *generate_node(Analyzer *analyzer, Plan node, const Expr *item) {
   Arena *arena = analyzer->arena;
+  const Expr *generator = expr_unalias(item);
   if (find_part_in(generator->args, is_generator))
     return fail_nested_generator(analyzer, generator);
   if (find_part_in(generator->args, is_window) || find_part_in(generator->args, is_aggregate)) {
@@ -26,7 +40,7 @@ static const Plan *generate_node(Analyzer *analyzer, Plan node, const Expr *gene
                           row->field_count, joined_names(analyzer, node.names));
   }
   Expr call = *generator;
-  if (call.name && strcasestr(call.name, "_outer")) {
+  if (is_outer(generator)) {
     node.generate.outer = true;
     call.name = call.function->name;
   }
@@ -37,6 +51,7 @@ static const Plan *generate_node(Analyzer *analyzer, Plan node, const Expr *gene
     Field field = row->fields[i];
     Expr made = *expr_column(analyzer->context, node.names.count ? node.names.items[i] : field.name,
                              field.type, field.nullable || node.generate.outer);
+    if (i == 0 && item->kind == EXPR_ALIAS) made.id = item->id;
     if (node.name) made.qualifier = single_name(analyzer, node.name);
     LIST_PUSH(arena, node.output, expr_new(arena, made));
   }
@@ -71,7 +86,7 @@ const Plan *extract_generators(Analyzer *analyzer, ExprList *items, const Plan *
       LIST_EACH(name, item->more_names) LIST_PUSH(arena, node.names, name);
     }
     int kept = child->output.count;
-    if (!(child = generate_node(analyzer, node, value))) return NULL;
+    if (!(child = generate_node(analyzer, node, item))) return NULL;
     result = exprs_concat(arena, result, exprs_range(child->output, kept, child->output.count));
   }
   *items = result;

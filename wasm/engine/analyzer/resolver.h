@@ -134,6 +134,8 @@ const Plan *build_project(Analyzer *analyzer, ExprList items, const Plan *child)
 
 const Plan *resolve_generate(Analyzer *analyzer, const Plan *plan);
 void *fail_nested_generator(Analyzer *analyzer, const Expr *expr);
+// The first column that an aliased generator makes, which keeps the alias's id.
+const Expr *generated_column(Analyzer *analyzer, const Expr *alias);
 // Puts a PLAN_GENERATE over `child` for each generator, whose columns take its place in `items`.
 const Plan *extract_generators(Analyzer *analyzer, ExprList *items, const Plan *child);
 

@@ -28,8 +28,10 @@ bool resolve_items(Scope scope, ExprList *items) {
     // An item that only repeats an earlier alias is a column of its own.
     if (item->kind == EXPR_COLUMN && exprs_find_id(scope.aliases, item->id) >= 0) {
       items->items[written_index] = expr_alias(scope.analyzer->context, item, item->name);
-    } else if (item->kind == EXPR_ALIAS && !is_generator(item->args.items[0])) {
-      LIST_PUSH(scope.analyzer->arena, scope.aliases, item);
+    } else if (item->kind == EXPR_ALIAS) {
+      bool generates = is_generator(item->args.items[0]);
+      LIST_PUSH(scope.analyzer->arena, scope.aliases,
+                generates ? generated_column(scope.analyzer, item) : item);
     }
   }
   return true;
@@ -67,7 +69,7 @@ static const Plan *lower_lateral_aliases(Analyzer *analyzer, ExprList items, con
     ExprList wanted = missing_columns(analyzer, items, child->output), ready = {0};
     LIST_EACH(item, items) {
       if (item->kind != EXPR_ALIAS || exprs_find_id(wanted, item->id) < 0) continue;
-      if (!expr_uses_only(item, child->output)) continue;
+      if (is_generator(item->args.items[0]) || !expr_uses_only(item, child->output)) continue;
       LIST_PUSH(analyzer->arena, ready, item);
       items.items[item_index] = expr_to_column(analyzer->arena, item);
     }
