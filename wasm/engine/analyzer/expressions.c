@@ -133,7 +133,7 @@ const Expr *resolve_item(const Expr *item, void *state) {
   if ((is_reference && value->kind == EXPR_COLUMN) || is_generator(value)) return value;
   const char *name = inherited_name(item);
   bool bare_function = item->kind == EXPR_NAME && value->kind == EXPR_CALL && !value->args.count;
-  if (bare_function) name = NULL;
+  if (bare_function && !is_grouping_call(value)) name = NULL;
   Expr alias =
       *expr_alias(analyzer->context, value, name ?: default_name(*(Scope *)state, item, value));
   alias.generated_name = !name;
