@@ -146,10 +146,15 @@ static const Step SORTS_AND_AGGREGATES[] = {
 static const Step SINGLE_ROWS[] = {RULE(UP, simplify_single_rows)};
 
 static const Step AFTER_SUBQUERIES[] = {
-    RULE(WHOLE, open_subquery_joins), RULE(DOWN, push_filters_into_joins),
-    RULE(DOWN, push_limits),          RULE(WHOLE, prune_columns),
-    RULE(UP, collapse_projects),      RULE(WHOLE, remove_redundant_aliases),
-    RULE(UP, remove_noops),           REQUIRED(DOWN, normalize_floating_keys),
+    RULE(WHOLE, open_subquery_joins),
+    RULE(DOWN, push_filters_into_joins),
+    RULE(DOWN, push_limits),
+    RULE(WHOLE, prune_columns),
+    RULE(UP, collapse_projects),
+    RULE(WHOLE, remove_redundant_aliases),
+    RULE(UP, remove_noops),
+    REQUIRED(DOWN, normalize_floating_keys),
+    RULE(WHOLE, merge_scalar_subqueries),
 };
 
 static const Step PYTHON_AND_WINDOWS[] = {

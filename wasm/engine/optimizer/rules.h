@@ -77,5 +77,8 @@ bool ignores_duplicates(Optimizer *optimizer, const Plan *aggregate);
 // distinct_aggregates.c
 Rule expand_distinct_aggregates;
 
+// merge_subqueries.c
+Rule merge_scalar_subqueries;
+
 // python_udfs.c
 Rule extract_python_udfs;

@@ -87,13 +87,24 @@ static const Physical *prepare(Preparation *preparation, const Physical *root) {
   return reuse_exchanges(physical_assign_codegen(arena, root, &next_id), &(Reuse){.arena = arena});
 }
 
-bool plan_physical(const Context *context, const Plan *optimized, const Physical **out,
-                   Error *error) {
+static bool plan_whole(const Context *context, const Plan *optimized, bool collected,
+                       const Physical **out, Error *error) {
   Preparation preparation = {.planner = {context, context->arena, error}};
-  const Physical *root = plan_root(&preparation.planner, optimized);
+  const Physical *root = collected ? plan_root(&preparation.planner, optimized)
+                                   : plan_node(&preparation.planner, optimized, true);
   if (!root) return false;
   preparation.adaptive =
       context->settings->adaptive && benefits_from_adapting(context->arena, root);
   *out = prepare(&preparation, root);
   return *out != NULL;
+}
+
+bool plan_physical(const Context *context, const Plan *optimized, const Physical **out,
+                   Error *error) {
+  return plan_whole(context, optimized, true, out, error);
+}
+
+bool plan_physical_write(const Context *context, const Plan *optimized, const Physical **out,
+                         Error *error) {
+  return plan_whole(context, optimized, false, out, error);
 }

@@ -8,6 +8,11 @@
 MUST_USE bool plan_physical(const Context *context, const Plan *optimized, const Physical **out,
                             Error *error);
 
+// The same for rows that are written out, where a limit at the top takes an exchange like any
+// other.
+MUST_USE bool plan_physical_write(const Context *context, const Plan *optimized,
+                                  const Physical **out, Error *error);
+
 // The steps that adaptive execution repeats as it goes.
 
 // Adds the exchanges and sorts that are missing, and drops those no longer needed. Query stages are

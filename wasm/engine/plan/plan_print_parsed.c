@@ -3,23 +3,21 @@
 
 #include "plan/expr_print.h"
 
-// Spark shows withColumn() and withColumnRenamed() as a star that it has yet to expand. They are
-// told from a select() by holding the input's own column objects, each in its place.
+// Spark shows withColumn() and withColumnRenamed() as a star that it has yet to expand.
 static const char *star_text(Arena *arena, const Plan *plan) {
-  if (plan->kind != PLAN_PROJECT || !plan->children.items[0]->resolved) return NULL;
+  if (plan->kind != PLAN_PROJECT || !plan->all) return NULL;
   ExprList input = plan->children.items[0]->output;
   NameList names = {0}, values = {0}, old_names = {0};
   LIST_EACH(expr, plan->exprs) {
     const Expr *column = expr_index < input.count ? input.items[expr_index] : NULL;
-    if (expr == column) continue;
-    if (expr->kind != EXPR_ALIAS) return NULL;
+    if (expr->kind != EXPR_ALIAS) continue;
     bool renames = expr->args.items[0] == column;
-    if (column && !renames && !name_equal(column->name, expr->name)) return NULL;
+
     if (renames) LIST_PUSH(arena, old_names, column->name);
     LIST_PUSH(arena, names, expr->name);
     LIST_PUSH(arena, values, expr_text(arena, expr->args.items[0], PRINT_PLAN));
   }
-  if (names.count == 0 || plan->exprs.count < input.count) return NULL;
+  if (names.count == 0) return NULL;
   if (old_names.count > 0) {
     return arena_printf(arena, "unresolvedstarwithcolumnsrenames(%s, %s)",
                         names_text(arena, old_names), names_text(arena, names));
