@@ -138,11 +138,6 @@ const Plan *resolve_pivot(Analyzer *analyzer, const Plan *plan) {
   Arena *arena = analyzer->arena;
   Scope scope = scope_of(analyzer, plan->children);
   Pivot pivot = {analyzer, plan->children.items[0], .keys = plan->keys, .aggregates = plan->exprs};
-  LIST_EACH(aggregate, plan->exprs) {
-    if (expr_unalias(aggregate)->line || !expr_contains(aggregate, EXPR_STAR)) continue;
-    // Only SQL's parser turns count(*) into count(1) early enough.
-    return fail_check(analyzer, NOWHERE, ERR_STAR_MISPLACED, "Invalid usage of '*' in Pivot.");
-  }
   if (!resolve_items(scope, &pivot.keys) || !resolve_items(scope, &pivot.aggregates)) return NULL;
   if (!(pivot.column = resolve_expr(plan->condition, &scope))) return NULL;
   if (type_has_map(pivot.column->type)) return fail_unsupported(analyzer, "pivoting on a map");
