@@ -19,7 +19,7 @@ ALWAYS_INLINE uint64_t word_load(const char *bytes) {
 
 // One to eight characters, with zeros before them and each digit turned into its value.
 ALWAYS_INLINE uint64_t word_of_digits(const char *bytes, uint32_t length) {
-  return (word_load(bytes) ^ EACH_BYTE('0')) << (-8 * (uint64_t)length & 63);
+  return (word_load(bytes) ^ EACH_BYTE('0')) << ((64 - 8 * (uint64_t)length) & 63);
 }
 
 // Sets the top bit of each byte above 9, and perhaps of the one after a byte above 127.

@@ -10,7 +10,8 @@ typedef struct {
 
 static void write_number(Buffer *out, int32_t number, int width) {
   char text[NUMBER_TEXT_SIZE];
-  buffer_append(out, text, (size_t)integer_format_padded((uint64_t)number, width, text));
+  int length = integer_format_padded((uint64_t)number, width, text);
+  buffer_append(out, text, (size_t)length);
 }
 
 static void write_name(Buffer *out, const char *name, int count) {
