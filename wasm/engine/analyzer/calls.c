@@ -122,8 +122,7 @@ static bool resolve_args(Scope *scope, const Function *function, const Expr *cal
                           "Invalid usage of '*' in expression `%s`.", call->name);
   }
   TRY(expand_stars(scope, args));
-  bool names_fields =
-      function && (name_equal(call->name, "struct") || name_equal(call->name, "row constructor"));
+  bool names_fields = function && name_equal(call->name, "struct");
   LIST_EACH(arg, *args) {
     if (function && arg->kind == EXPR_LAMBDA) continue;
     TRY(args->items[arg_index] =
@@ -199,8 +198,26 @@ static bool prepare_args(Analyzer *analyzer, const Expr *call) {
   return !name_equal(call->name, "from_json") || read_schema_arg(analyzer, call->args);
 }
 
+// SQL's (a, b), which Spark shows as the named_struct that it stands for.
+static const Expr *resolve_row(Scope *scope, ExprList fields) {
+  Arena *arena = scope->analyzer->arena;
+  ExprList pairs = {0};
+  if (!expand_stars(scope, &fields)) return NULL;
+  LIST_EACH(written, fields) {
+    const Expr *field = resolve_struct_field(written, scope);
+    if (!field) return NULL;
+    bool named = field->kind == EXPR_ALIAS || field->kind == EXPR_COLUMN;
+    LIST_PUSH(
+        arena, pairs,
+        expr_string(arena, named ? field->name : arena_printf(arena, "col%d", written_index + 1)));
+    LIST_PUSH(arena, pairs, expr_unalias(field));
+  }
+  return call_function(scope->analyzer, "named_struct", pairs);
+}
+
 const Expr *resolve_call(Scope scope, const Expr *call) {
   Analyzer *analyzer = scope.analyzer;
+  if (strcmp(call->name, SQL_ROW) == 0) return resolve_row(&scope, call->args);
   const Expr *udf =
       analyzer->catalog->find_udf(analyzer->catalog->state, analyzer->arena, call->name);
   if (udf) return resolve_udf(&scope, expr_with_args(analyzer->arena, udf, call->args));

@@ -107,7 +107,7 @@ static const Expr *balance(Parser *parser, const Token *start, const char *name,
 
 bool is_row(const Expr *expr) {
   if (expr->kind != EXPR_NAMED_CALL || !expr->args.count) return false;
-  return name_equal(expr->name, "struct") || name_equal(expr->name, "row constructor");
+  return name_equal(expr->name, "struct") || name_equal(expr->name, SQL_ROW);
 }
 
 static const Expr *parse_in(Parser *parser, const Token *start, const Expr *value) {

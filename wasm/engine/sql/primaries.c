@@ -64,7 +64,7 @@ static const Expr *parse_parenthesized(Parser *parser, const Token *start) {
   ExprList items = {0};
   if (!expect(parser, "(") || !parse_list(parser, parse_item, &items) || !expect(parser, ")"))
     return NULL;
-  return items.count == 1 ? items.items[0] : make_call(parser, start, "row constructor", items);
+  return items.count == 1 ? items.items[0] : make_call(parser, start, SQL_ROW, items);
 }
 
 static const Expr *parse_column(Parser *parser) {

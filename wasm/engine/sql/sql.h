@@ -3,6 +3,9 @@
 
 #include "plan/plan.h"
 
+// The name of the call that (a, b) is parsed as.
+#define SQL_ROW "row constructor"
+
 typedef enum {
   STATEMENT_QUERY,    // `query`
   STATEMENT_EXPLAIN,  // `query`, `value` (the mode, as DataFrame.explain names it)
