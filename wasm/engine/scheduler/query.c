@@ -37,6 +37,10 @@ bool query_for_each(Query *query, PartitionSink *sink, void *state, Error *error
                       error);
 }
 
+bool query_for_one(Query *query, int partition, PartitionSink *sink, void *state, Error *error) {
+  return job_for_each(query->scheduler, query->runnable, &partition, 1, sink, state, error);
+}
+
 static int partitions_to_try(int scanned, int64_t found, int64_t wanted) {
   if (scanned == 0) return 1;
   double most = (double)scanned * TAKE_SCALE_UP;

@@ -24,6 +24,8 @@ MUST_USE bool query_prepare(Query *query, int *partitions, Error *error);
 // After query_prepare: runs the last job, calling `sink` on a pool thread for each partition.
 typedef bool PartitionSink(void *state, int partition, Cursor *rows, Error *error);
 MUST_USE bool query_for_each(Query *query, PartitionSink *sink, void *state, Error *error);
+MUST_USE bool query_for_one(Query *query, int partition, PartitionSink *sink, void *state,
+                            Error *error);
 
 // A job that is no plan, such as schema inference: one stage of `count` tasks.
 typedef bool TaskBody(void *state, Task *task, Error *error);

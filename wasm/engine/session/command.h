@@ -52,6 +52,8 @@ MUST_USE bool frame_query(Command *command, Frame *frame, Query **out, Error *er
 MUST_USE bool frame_plans(Command *command, Frame *frame, QueryPlans *out, Error *error);
 // Analyzes, substitutes caches, optimizes and plans afresh, as count() and show() do.
 MUST_USE bool command_query(Command *command, const Plan *parsed, Query **out, Error *error);
+// The same for rows that a write will take, where a limit at the root is one inside the plan.
+MUST_USE bool command_write_query(Command *command, const Plan *parsed, Query **out, Error *error);
 
 // Jobs run between these two. `name` is what Spark calls the action, such as "collect". `query` may
 // be NULL for jobs without a plan. The end returns `ok`.

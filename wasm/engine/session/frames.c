@@ -54,10 +54,18 @@ bool command_reply_frame(Command *command, const Plan *parsed, Error *error) {
   return true;
 }
 
-bool session_plan(Session *session, const Context *context, QueryPlans *plans, Error *error) {
+typedef bool Planner(const Context *context, const Plan *optimized, const Physical **out,
+                     Error *error);
+
+static bool plan_with(Planner *planner, Session *session, const Context *context, QueryPlans *plans,
+                      Error *error) {
   const Plan *with_caches = cache_manager_substitute(session, context->arena, plans->analyzed);
   return optimize(context, with_caches, &plans->optimized, error) &&
-         plan_physical(context, plans->optimized, &plans->physical, error);
+         planner(context, plans->optimized, &plans->physical, error);
+}
+
+bool session_plan(Session *session, const Context *context, QueryPlans *plans, Error *error) {
+  return plan_with(plan_physical, session, context, plans, error);
 }
 
 bool frame_query(Command *command, Frame *frame, Query **out, Error *error) {
@@ -82,13 +90,22 @@ bool frame_plans(Command *command, Frame *frame, QueryPlans *out, Error *error) 
   return true;
 }
 
-bool command_query(Command *command, const Plan *parsed, Query **out, Error *error) {
+static bool query_with(Planner *planner, Command *command, const Plan *parsed, Query **out,
+                       Error *error) {
   QueryPlans plans = {0};
   TRY(analyze(&command->context, &command->catalog, parsed, &plans.analyzed, error));
   Context context = command->context;
   context.arena = command->scratch;
-  TRY(session_plan(command->session, &context, &plans, error));
+  TRY(plan_with(planner, command->session, &context, &plans, error));
   command->planned = plans.analyzed;
   *out = query_new(command->scheduler, &context, plans.physical);
   return true;
+}
+
+bool command_query(Command *command, const Plan *parsed, Query **out, Error *error) {
+  return query_with(plan_physical, command, parsed, out, error);
+}
+
+bool command_write_query(Command *command, const Plan *parsed, Query **out, Error *error) {
+  return query_with(plan_physical_write, command, parsed, out, error);
 }

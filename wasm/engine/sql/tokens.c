@@ -4,6 +4,7 @@
 
 #include "sql/parser.h"
 
+// A level of parentheses or of subqueries enters twice.
 enum { MAX_NESTING = 200, QUOTED_LINE_BYTES = 1000 };
 
 const Token *peek(const Parser *parser, int ahead) {
@@ -116,7 +117,7 @@ const char *parse_table_name(Parser *parser) {
 bool enter(Parser *parser) {
   return ++parser->depth <= MAX_NESTING ||
          error_raise(parser->error, ERR_LIMIT, "SQL may be nested at most %d levels deep.",
-                     MAX_NESTING);
+                     MAX_NESTING / 2);
 }
 
 // Spark's parse errors begin with a line break, and end by pointing into the text.
