@@ -71,10 +71,10 @@ static ExprList through_aliases(Optimizer *optimizer, ExprList set, const Plan *
   LIST_EACH(named, plan->exprs) {
     if (named->kind != EXPR_ALIAS) continue;
     const Expr *source = operand(named, 0), *column = plan->output.items[named_index];
-    if (source->kind == EXPR_LITERAL) {
+    if (source->kind == EXPR_LITERAL && !type_is_nested(source->type)) {
       add_all(optimizer->scratch, &set,
               EXPRS(optimizer->scratch, CALL(optimizer->context, "<=>", column, source)));
-    } else if (set.count > 0 && expr_is_deterministic(source)) {
+    } else if (set.count > 0 && expr_has_columns(source) && expr_is_deterministic(source)) {
       add_all(optimizer->scratch, &set, with_replaced(optimizer, set, NULL, source, column));
     }
   }
