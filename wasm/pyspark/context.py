@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+from collections.abc import Iterable
 from typing import Any
 
 from pyspark._larder import state
@@ -13,18 +14,19 @@ from pyspark._larder.lacking import lacks
 from pyspark.accumulators import Accumulator, AccumulatorParam, AddingAccumulatorParam
 from pyspark.broadcast import Broadcast
 from pyspark.conf import SparkConf
-from pyspark.errors import PySparkTypeError
+from pyspark.errors import PySparkTypeError, unsupported
+from pyspark.rdd import RDD
 from pyspark.status import StatusTracker
 from pyspark.version import __version__
 
 
 @lacks(
-    """addArchive addFile addJobTag addPyFile binaryFiles binaryRecords cancelAllJobs cancelJobGroup
-    cancelJobsWithTag clearJobTags dump_profiles emptyRDD getCheckpointDir getJobTags
-    getLocalProperty getSystemProperty hadoopFile hadoopRDD newAPIHadoopFile newAPIHadoopRDD
-    parallelize pickleFile range removeJobTag runJob sequenceFile setCheckpointDir
-    setInterruptOnCancel setLocalProperty setSystemProperty show_profiles sparkUser
-    textFile union wholeTextFiles""",
+    """addArchive addFile addJobTag addPyFile binaryFiles binaryRecords cancelAllJobs
+    cancelJobGroup cancelJobsWithTag clearJobTags dump_profiles emptyRDD getCheckpointDir
+    getJobTags getLocalProperty getSystemProperty hadoopFile hadoopRDD newAPIHadoopFile
+    newAPIHadoopRDD pickleFile range removeJobTag runJob sequenceFile setCheckpointDir
+    setInterruptOnCancel setLocalProperty setSystemProperty show_profiles sparkUser textFile
+    union wholeTextFiles""",
     properties="_gateway _jvm listArchives listFiles resources",
 )
 class SparkContext:
@@ -73,6 +75,11 @@ class SparkContext:
 
     def setJobDescription(self, value: str | None) -> None:
         self._channel.call("job_group", description=value)
+
+    def parallelize(self, c: Iterable[Any], numSlices: int | None = None) -> RDD:
+        if isinstance(c, range) or numSlices not in (None, self.defaultParallelism):
+            raise unsupported("parallelize() of a range, or with numSlices; use spark.range()")
+        return RDD(self.defaultParallelism, list(c))
 
     def statusTracker(self) -> StatusTracker:
         return StatusTracker(self._channel)

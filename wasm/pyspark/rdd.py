@@ -1,30 +1,41 @@
-"""What `df.rdd` offers: its partition count. Larder runs no Python over RDDs."""
+"""RDDs, as far as counting their partitions and turning a parallelized list into a frame."""
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING, Any
+
 from pyspark._larder.lacking import lacks
+
+if TYPE_CHECKING:
+    from pyspark.sql.dataframe import DataFrame
 
 
 @lacks(
-    """aggregate aggregateByKey barrier cache cartesian checkpoint cleanShuffleDependencies coalesce
-    cogroup collect collectAsMap collectWithJobGroup combineByKey count countApprox
+    """aggregate aggregateByKey barrier cache cartesian checkpoint cleanShuffleDependencies
+    coalesce cogroup collect collectAsMap collectWithJobGroup combineByKey count countApprox
     countApproxDistinct countByKey countByValue distinct filter first flatMap flatMapValues fold
     foldByKey foreach foreachPartition fullOuterJoin getCheckpointFile getResourceProfile
     getStorageLevel glom groupBy groupByKey groupWith histogram id intersection isCheckpointed
     isEmpty isLocallyCheckpointed join keyBy keys leftOuterJoin localCheckpoint lookup map
-    mapPartitions mapPartitionsWithIndex mapPartitionsWithSplit mapValues max mean meanApprox min
-    name partitionBy persist pipe randomSplit reduce reduceByKey reduceByKeyLocally repartition
-    repartitionAndSortWithinPartitions rightOuterJoin sample sampleByKey sampleStdev sampleVariance
-    saveAsHadoopDataset saveAsHadoopFile saveAsNewAPIHadoopDataset saveAsNewAPIHadoopFile
-    saveAsPickleFile saveAsSequenceFile saveAsTextFile setName sortBy sortByKey stats stdev subtract
-    subtractByKey sum sumApprox take takeOrdered takeSample toDF toDebugString toLocalIterator top
-    treeAggregate treeReduce union unpersist values variance withResources zip zipWithIndex
-    zipWithUniqueId""",
+    mapPartitions mapPartitionsWithIndex mapPartitionsWithSplit mapValues max mean meanApprox
+    min name partitionBy persist pipe randomSplit reduce reduceByKey reduceByKeyLocally
+    repartition repartitionAndSortWithinPartitions rightOuterJoin sample sampleByKey sampleStdev
+    sampleVariance saveAsHadoopDataset saveAsHadoopFile saveAsNewAPIHadoopDataset
+    saveAsNewAPIHadoopFile saveAsPickleFile saveAsSequenceFile saveAsTextFile setName sortBy
+    sortByKey stats stdev subtract subtractByKey sum sumApprox take takeOrdered takeSample
+    toDebugString toLocalIterator top treeAggregate treeReduce union unpersist values variance
+    withResources zip zipWithIndex zipWithUniqueId""",
     properties="context ctx is_cached is_checkpointed partitioner",
 )
 class RDD:
-    def __init__(self, partitions: int) -> None:
+    def __init__(self, partitions: int, rows: list[Any] | None = None) -> None:
         self._partitions = partitions
+        self._rows = rows  # of a parallelized list
 
     def getNumPartitions(self) -> int:
         return self._partitions
+
+    def toDF(self, schema: Any = None, sampleRatio: float | None = None) -> DataFrame:
+        from pyspark.sql.session import SparkSession
+
+        return SparkSession.builder.getOrCreate().createDataFrame(self, schema, sampleRatio)

@@ -1,13 +1,67 @@
 // Spark's BatchEvalPython: adds a column for each UDF, which Python computes a batch at a time.
+#include "operators/python_udf.h"
+
 #include "base/host.h"
 #include "base/json.h"
 #include "column/type_json.h"
 #include "column/wire.h"
 #include "eval/eval.h"
-#include "operators/cursor.h"
 
 // Python keeps the real exception, and raises it in place of this one.
 #define ERR_UDF_FAILED CONDITION("PythonException", NULL, NULL)
+
+// One task's exchanges with Python.
+typedef struct {
+  Task *task;
+  Arena *scratch;  // for one batch
+  bool started;
+  const char *request;
+  Buffer *payload, *reply_json, *reply_payload;
+} Line;
+
+static Line line_new(Arena *arena, Task *task) {
+  return (Line){task, arena_child(arena), .payload = buffer_new(arena),
+                .reply_json = buffer_new(arena), .reply_payload = buffer_new(arena)};
+}
+
+static const char *request_text(Line *line, int handle, const Batch *batch) {
+  cJSON *request = cJSON_CreateObject(), *types = cJSON_AddArrayToObject(request, "types");
+  for (int c = 0; batch->rows && c < batch->width; c++)
+    cJSON_AddItemToArray(types, type_to_json(batch->columns[c].type));
+  json_set_number(request, "udf", handle);
+  json_set_number(request, "partition", line->task->partition);
+  json_set_bool(request, "first", !line->started);
+  return json_finish(line->scratch, request);
+}
+
+static void call_host(void *argument) {
+  Line *line = argument;
+  host_udf(line->request, buffer_string(line->payload), line->payload->length, line->reply_json,
+           line->reply_payload);
+}
+
+static bool line_send(Line *line, int handle, const Batch *batch, Error *error) {
+  line->payload->length = line->reply_json->length = line->reply_payload->length = 0;
+  if (batch->rows) TRY(wire_write_batch(line->payload, batch, error));
+  line->request = request_text(line, handle, batch);
+  task_on_driver(line->task, call_host, line);
+  const cJSON *reply;
+  TRY(task_check(line->task, error));
+  TRY(json_parse(line->scratch, line->reply_json->data, line->reply_json->length, &reply, error));
+  return !json_bool(reply, "failed", false) ||
+         error_raise(error, ERR_UDF_FAILED, "A Python function failed.");
+}
+
+bool python_consume(int handle, Cursor *rows, Error *error) {
+  Line line = line_new(rows->task->arena, rows->task);
+  Batch batch;
+  do {
+    arena_reset(line.scratch);
+    TRY(cursor_next(rows, BATCH_ROWS, &batch, error) && line_send(&line, handle, &batch, error));
+    line.started = true;
+  } while (batch.rows);
+  return true;
+}
 
 typedef struct Udf {
   const Expr *expr;
@@ -18,11 +72,8 @@ typedef struct Udf {
 typedef struct {
   Cursor base;
   Cursor *input;
-  Arena *scratch;
   LIST(Udf *) udfs;
-  bool started;
-  Buffer *payload, *reply_json, *reply_payload;
-  const char *request;
+  Line line;
 } PythonCursor;
 
 static Udf *udf_new(Opening opening, const Expr *expr, ExprList input) {
@@ -36,54 +87,28 @@ static Udf *udf_new(Opening opening, const Expr *expr, ExprList input) {
   return udf;
 }
 
-static const char *request_text(PythonCursor *cursor, const Expr *udf) {
-  cJSON *request = cJSON_CreateObject(), *types = cJSON_AddArrayToObject(request, "types");
-  LIST_EACH(arg, udf->args) cJSON_AddItemToArray(types, type_to_json(arg->type));
-  json_set_number(request, "udf", udf->udf.handle);
-  json_set_number(request, "partition", cursor->base.task->partition);
-  json_set_bool(request, "first", !cursor->started);
-  return json_finish(cursor->scratch, request);
-}
-
-static void call_host(void *argument) {
-  PythonCursor *cursor = argument;
-  host_udf(cursor->request, cursor->payload->data, cursor->payload->length, cursor->reply_json,
-           cursor->reply_payload);
-}
-
-static bool udf_run(PythonCursor *cursor, const Udf *udf, const Batch *input, Vector *out,
-                    Error *error) {
-  Batch arguments = batch_new(cursor->scratch, 1, input->rows);
-  TRY(udf->inner ? udf_run(cursor, udf->inner, input, arguments.columns, error)
+static bool udf_run(Line *line, const Udf *udf, const Batch *input, Vector *out, Error *error) {
+  Batch arguments = batch_new(line->scratch, 1, input->rows);
+  TRY(udf->inner ? udf_run(line, udf->inner, input, arguments.columns, error)
                  : program_run(udf->arguments, input, &arguments, error));
-  cursor->payload->length = cursor->reply_json->length = cursor->reply_payload->length = 0;
-  TRY(wire_write_batch(cursor->payload, &arguments, error));
-  cursor->request = request_text(cursor, udf->expr);
-  task_on_driver(cursor->base.task, call_host, cursor);
-
-  const cJSON *reply;
-  TRY(task_check(cursor->base.task, error));
-  TRY(json_parse(cursor->scratch, cursor->reply_json->data, cursor->reply_json->length, &reply,
-                 error));
-  if (json_bool(reply, "failed", false))
-    return error_raise(error, ERR_UDF_FAILED, "The UDF %s failed.", udf->expr->name);
-  Str results = {cursor->reply_payload->data, (uint32_t)cursor->reply_payload->length};
-  return wire_read_vector(cursor->scratch, udf->expr->type, input->rows, results, out, error);
+  TRY(line_send(line, udf->expr->udf.handle, &arguments, error));
+  Str results = {line->reply_payload->data, (uint32_t)line->reply_payload->length};
+  return wire_read_vector(line->scratch, udf->expr->type, input->rows, results, out, error);
 }
 
 static bool python_next(Cursor *self, int want, Batch *out, Error *error) {
   PythonCursor *cursor = (PythonCursor *)self;
   Batch input;
-  arena_reset(cursor->scratch);
+  arena_reset(cursor->line.scratch);
   TRY(cursor_next(cursor->input, want, &input, error));
   *out = input;
   if (input.rows == 0) return true;
-  *out = batch_new(cursor->scratch, input.width + cursor->udfs.count, input.rows);
+  *out = batch_new(cursor->line.scratch, input.width + cursor->udfs.count, input.rows);
   for (int c = 0; c < input.width; c++) out->columns[c] = input.columns[c];
   LIST_EACH(udf, cursor->udfs) {
-    TRY(udf_run(cursor, udf, &input, &out->columns[input.width + udf_index], error));
+    TRY(udf_run(&cursor->line, udf, &input, &out->columns[input.width + udf_index], error));
   }
-  cursor->started = true;
+  cursor->line.started = true;
   return true;
 }
 
@@ -93,10 +118,7 @@ bool python_udf_open(Opening opening, const Physical *node, Cursor **out, Error 
   PythonCursor *cursor = NEW(arena, PythonCursor);
   *cursor = (PythonCursor){
       .base = {.next = python_next, .task = opening.task},
-      .scratch = arena_child(arena),
-      .payload = buffer_new(arena),
-      .reply_json = buffer_new(arena),
-      .reply_payload = buffer_new(arena),
+      .line = line_new(arena, opening.task),
   };
   LIST_EACH(expr, node->exprs)
     LIST_PUSH(arena, cursor->udfs, udf_new(opening, expr, child->output));

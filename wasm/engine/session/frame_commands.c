@@ -3,8 +3,11 @@
 
 #include "column/type_json.h"
 #include "column/wire.h"
+#include "csv/source.h"
 #include "dataframe/show.h"
+#include "optimizer/optimizer.h"
 #include "plan/fingerprint.h"
+#include "session/partition_commands.h"
 
 static bool find_frame(void *command, int handle, const Plan **out, Error *error) {
   Frame *frame;
@@ -54,10 +57,40 @@ static bool same_result(Command *command, Error *error) {
   return true;
 }
 
-static bool explain_frame(Command *command, Error *error) {
+static bool subject_plans(Command *command, QueryPlans *out, Error *error) {
   Frame *frame;
+  return command_subject(command, &frame, error) && frame_plans(command, frame, out, error);
+}
+
+static bool estimate(Command *command, Error *error) {
   QueryPlans plans;
-  TRY(command_subject(command, &frame, error) && frame_plans(command, frame, &plans, error));
+  TRY(subject_plans(command, &plans, error));
+  double bytes = plan_statistics(plans.optimized).bytes;
+  json_set_string(command->reply, "bytes", arena_printf(command->scratch, "%.0f", bytes));
+  return true;
+}
+
+static const Plan *list_files(const Plan *plan, void *state) {
+  Command *command = state;
+  if (plan->kind != PLAN_CSV) return plan;
+  cJSON *files = cJSON_GetObjectItem(command->reply, "files");
+  LIST_EACH(file, plan->csv->files) {
+    cJSON_AddItemToArray(files, cJSON_CreateString(csv_file_address(command->scratch, file.path)));
+  }
+  return plan;
+}
+
+static bool input_files(Command *command, Error *error) {
+  QueryPlans plans;
+  TRY(subject_plans(command, &plans, error));
+  cJSON_AddArrayToObject(command->reply, "files");
+  plan_rewrite_up(command->scratch, plans.optimized, list_files, command);
+  return true;
+}
+
+static bool explain_frame(Command *command, Error *error) {
+  QueryPlans plans;
+  TRY(subject_plans(command, &plans, error));
   const char *mode = json_string(command->request, "mode", "simple");
   return explain(&command->context, &plans, mode, command->reply_payload, error);
 }
@@ -144,44 +177,13 @@ static bool show(Command *command, Error *error) {
   return show_table(arena, schema, &table, options, command->reply_payload, error);
 }
 
-// As with Spark's df.rdd, an adaptive plan has to run its shuffles to know.
-static bool partitions(Command *command, Error *error) {
-  Frame *frame;
-  Query *query;
-  int partition_count;
-  TRY(command_subject(command, &frame, error) && frame_query(command, frame, &query, error));
-  action_begin(command, "javaToPython");
-  TRY(action_end(command, query, query_prepare(query, &partition_count, error)));
-  json_set_number(command->reply, "count", partition_count);
-  return true;
-}
-
-static bool discard_rows(void *state, int partition, Cursor *rows, Error *error) {
-  (void)state, (void)partition;
-  Batch batch;
-  do {
-    TRY(cursor_next(rows, BATCH_ROWS, &batch, error));
-  } while (batch.rows);
-  return true;
-}
-
-// The "noop" format: computes every row and keeps none.
-static bool discard(Command *command, Error *error) {
-  const Plan *plan;
-  Query *query;
-  int partition_count;
-  TRY(subject_plan(command, &plan, error) && command_query(command, plan, &query, error));
-  action_begin(command, "save");
-  bool ok = query_prepare(query, &partition_count, error) &&
-            query_for_each(query, discard_rows, NULL, error);
-  return action_end(command, query, ok);
-}
-
 const CommandEntry frame_commands[] = {
     {"frame", make_frame},
     {"resolve", resolve},
     {"parse_type", parse_type},
     {"same_result", same_result},
+    {"estimate", estimate},
+    {"input_files", input_files},
     {"explain", explain_frame},
     {"collect", collect},
     {"take", take},
@@ -189,7 +191,9 @@ const CommandEntry frame_commands[] = {
     {"count", count},
     {"is_empty", is_empty},
     {"show", show},
-    {"partitions", partitions},
-    {"discard", discard},
+    {"partitions", command_partitions},
+    {"partition_rows", command_partition_rows},
+    {"foreach", command_foreach},
+    {"discard", command_discard},
     {0},
 };

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, Self
 
 from pyspark._larder.channel import FrameHandle, Reply
 from pyspark._larder.checks import coded, require, require_int, wrong_type
 from pyspark._larder.jvm import QueryExecution
 from pyspark._larder.wire import read_rows
-from pyspark.errors import PySparkValueError
+from pyspark.errors import PySparkValueError, unsupported
 from pyspark.rdd import RDD
 from pyspark.sql.row import Row
 from pyspark.sql.types import StructType
@@ -70,7 +71,7 @@ class Frame:
 
     @property
     def _jdf(self) -> QueryExecution:
-        return QueryExecution(lambda: self._text("explain", mode="extended"))
+        return QueryExecution(self)
 
     def _text(self, op: str, **fields: object) -> str:
         _, payload = self._handle.channel.exchange(op, b"", frame=self, **fields)
@@ -108,6 +109,26 @@ class Frame:
 
     def isEmpty(self) -> bool:
         return bool(self._call("is_empty")["empty"])
+
+    def toLocalIterator(self, prefetchPartitions: bool = False) -> Iterator[Row]:
+        if prefetchPartitions:
+            raise unsupported("prefetchPartitions")
+        partitions = range(self.rdd.getNumPartitions())
+        return (row for each in partitions for row in self._rows("partition_rows", partition=each))
+
+    def _foreach(self, function: Callable[..., object], row_by_row: bool) -> None:
+        from pyspark._larder.udf_worker import foreach_handle
+
+        self._call("foreach", udf=foreach_handle(function, self.schema, row_by_row))
+
+    def foreach(self, f: Callable[[Row], object]) -> None:
+        self._foreach(f, row_by_row=True)
+
+    def foreachPartition(self, f: Callable[[Iterator[Row]], object]) -> None:
+        self._foreach(f, row_by_row=False)
+
+    def inputFiles(self) -> list[str]:
+        return list(dict.fromkeys(self._call("input_files")["files"]))
 
     @property
     def rdd(self) -> RDD:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from pyspark._larder.channel import Channel
 from pyspark.errors import unsupported
+
+if TYPE_CHECKING:
+    from pyspark._larder.frame import Frame
 
 
 class JavaObject:
@@ -142,36 +144,58 @@ class JavaSparkContext(JavaObject):
         return JavaMap({rdd_id: JavaRDD(rdd_id) for rdd_id in ids})
 
 
-class QueryPlan(JavaObject):
-    def __init__(self, text: str) -> None:
-        self._text = text
+class Statistics(JavaObject):
+    def __init__(self, size: int) -> None:
+        self._size = size
+
+    def sizeInBytes(self) -> int:
+        return self._size
+
+
+class SparkPlan(JavaObject):
+    """One section of a frame's extended explain()."""
+
+    _title = "Physical"
+
+    def __init__(self, frame: Frame) -> None:
+        self._frame = frame
 
     def toString(self) -> str:
-        return self._text
+        text = QueryExecution(self._frame).toString()
+        section = text.partition(f"\n== {self._title} Plan ==\n")[2]
+        return section.partition("\n== Physical Plan ==\n")[0]
 
     treeString = __str__ = toString
 
 
-class QueryExecution(JavaObject):
-    """Also stands for the Dataset that has it. `explain` gives the frame's extended plan."""
+class LogicalPlan(SparkPlan):
+    _title = "Optimized Logical"
 
-    def __init__(self, explain: Callable[[], str]) -> None:
-        self._explain = explain
+    def stats(self) -> Statistics:
+        size = int(self._frame._call("estimate")["bytes"])
+        if size == 1 << 63:
+            return Statistics(size - 1)  # Spark's figure for "unknown", which a double rounds up
+        if size > 1 << 53:
+            raise unsupported("exact size estimates of more than 8 PiB")
+        return Statistics(size)
+
+
+class QueryExecution(JavaObject):
+    """Also stands for the Dataset that has it."""
+
+    def __init__(self, frame: Frame) -> None:
+        self._frame = frame
 
     def queryExecution(self) -> QueryExecution:
         return self
 
-    def _section(self, title: str) -> QueryPlan:
-        section = self._explain().partition(f"\n== {title} Plan ==\n")[2]
-        return QueryPlan(section.partition("\n== Physical Plan ==\n")[0])
+    def optimizedPlan(self) -> LogicalPlan:
+        return LogicalPlan(self._frame)
 
-    def optimizedPlan(self) -> QueryPlan:
-        return self._section("Optimized Logical")
-
-    def executedPlan(self) -> QueryPlan:
-        return self._section("Physical")
+    def executedPlan(self) -> SparkPlan:
+        return SparkPlan(self._frame)
 
     def toString(self) -> str:
-        return self._explain()
+        return self._frame._text("explain", mode="extended")
 
     __str__ = toString

@@ -124,6 +124,7 @@ SIGNATURES = {
     # Arrays and maps
     "a1 a2": "arrays_overlap",
     "col 'value": "array_append array_contains array_position array_prepend map_contains_key",
+    "col 'seed=None": "shuffle",
     "col 'element": "array_remove",
     "col 'extraction": "element_at",
     "col extraction": "try_element_at",
@@ -140,20 +141,21 @@ SIGNATURES = {
 LACKING = """PandasUDFType AnalyzeArgument AnalyzeResult ArrowUDFType OrderingColumn
     PartitioningColumn SelectedColumn SkipRestOfInputTableException UserDefinedTableFunction
     aes_decrypt aes_encrypt arrow_udf arrow_udtf bitmap_and_agg bitmap_bit_position
-    bitmap_bucket_number bitmap_construct_agg bitmap_count bitmap_or_agg bucket collate collation
-    convert_timezone count_min_sketch current_time days from_csv from_xml histogram_numeric
-    hll_sketch_agg hll_sketch_estimate hll_union hll_union_agg hours is_variant_null java_method
-    kll_merge_agg_bigint kll_merge_agg_double kll_merge_agg_float kll_sketch_agg_bigint
-    kll_sketch_agg_double kll_sketch_agg_float kll_sketch_get_n_bigint kll_sketch_get_n_double
-    kll_sketch_get_n_float kll_sketch_get_quantile_bigint kll_sketch_get_quantile_double
-    kll_sketch_get_quantile_float kll_sketch_get_rank_bigint kll_sketch_get_rank_double
-    kll_sketch_get_rank_float kll_sketch_merge_bigint kll_sketch_merge_double kll_sketch_merge_float
-    kll_sketch_to_string_bigint kll_sketch_to_string_double kll_sketch_to_string_float make_interval
-    make_time months pandas_udf parse_json partitioning randstr reflect schema_of_csv schema_of_json
-    schema_of_variant schema_of_variant_agg schema_of_xml sentences session_window shuffle
-    st_asbinary st_geogfromwkb st_geomfromwkb st_setsrid st_srid theta_difference theta_intersection
+    bitmap_bucket_number bitmap_construct_agg bitmap_count bitmap_or_agg bucket collate
+    collation convert_timezone count_min_sketch current_time days from_csv from_xml
+    histogram_numeric hll_sketch_agg hll_sketch_estimate hll_union hll_union_agg hours
+    is_variant_null java_method kll_merge_agg_bigint kll_merge_agg_double kll_merge_agg_float
+    kll_sketch_agg_bigint kll_sketch_agg_double kll_sketch_agg_float kll_sketch_get_n_bigint
+    kll_sketch_get_n_double kll_sketch_get_n_float kll_sketch_get_quantile_bigint
+    kll_sketch_get_quantile_double kll_sketch_get_quantile_float kll_sketch_get_rank_bigint
+    kll_sketch_get_rank_double kll_sketch_get_rank_float kll_sketch_merge_bigint
+    kll_sketch_merge_double kll_sketch_merge_float kll_sketch_to_string_bigint
+    kll_sketch_to_string_double kll_sketch_to_string_float make_interval make_time months
+    pandas_udf parse_json partitioning randstr reflect schema_of_csv schema_of_json
+    schema_of_variant schema_of_variant_agg schema_of_xml sentences session_window st_asbinary
+    st_geogfromwkb st_geomfromwkb st_setsrid st_srid theta_difference theta_intersection
     theta_intersection_agg theta_sketch_agg theta_sketch_estimate theta_union theta_union_agg
-    time_diff time_trunc to_csv to_time to_variant_object to_xml try_aes_decrypt try_make_interval
-    try_parse_json try_reflect try_to_time try_variant_get udtf uniform unwrap_udt variant_get
-    window window_time xpath xpath_boolean xpath_double xpath_float xpath_int xpath_long
-    xpath_number xpath_short xpath_string years"""
+    time_diff time_trunc to_csv to_time to_variant_object to_xml try_aes_decrypt
+    try_make_interval try_parse_json try_reflect try_to_time try_variant_get udtf uniform
+    unwrap_udt variant_get window window_time xpath xpath_boolean xpath_double xpath_float
+    xpath_int xpath_long xpath_number xpath_short xpath_string years"""

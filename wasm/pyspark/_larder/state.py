@@ -6,7 +6,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from pyspark._larder.udf_worker import UdfWorker
+    from pyspark._larder.udf_worker import PartitionWorker, UdfWorker
     from pyspark.context import SparkContext
     from pyspark.sql.session import SparkSession
 
@@ -17,7 +17,7 @@ class State:
         self.filename: str | None = None  # of the script being run
         self.context: SparkContext | None = None
         self.spark: SparkSession | None = None
-        self.udfs: list[UdfWorker] = []  # by handle
+        self.udfs: list[UdfWorker | PartitionWorker] = []  # by handle
         self.udf_handles: dict[object, int] = {}
         self.in_udf = False
 

@@ -1,19 +1,20 @@
-"""Runs Python UDFs over the batches that the engine sends."""
+"""Runs Python UDFs, and the functions of foreach(), over the batches that the engine sends."""
 
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable
-from contextlib import redirect_stdout
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
 from decimal import Decimal
-from itertools import starmap
+from itertools import chain, starmap
 from typing import Any
 
 from pyspark._larder import state
 from pyspark._larder.shipping import Shipped, ship
 from pyspark._larder.tracebacks import short_traceback
-from pyspark._larder.wire import Reader, Writer
-from pyspark.errors import LarderError, PythonException, unsupported
+from pyspark._larder.wire import Reader, Writer, read_rows
+from pyspark.errors import LarderError, Py4JJavaError, PythonException, unsupported
 from pyspark.sql import types as T
 
 
@@ -44,6 +45,23 @@ def _jvm_text(value: Any) -> str:
     raise unsupported(f"a UDF of the string type that returns a {type(value).__name__}")
 
 
+@contextmanager
+def _as_worker(failure: Callable[[str], Exception]) -> Iterator[None]:
+    state.current.in_udf = True
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    except LarderError:
+        raise
+    except Exception as error:
+        heading = (
+            "An exception was thrown from the Python worker. Please see the stack trace below."
+        )
+        raise failure(f"\n  {heading}\n{short_traceback(error)}") from None
+    finally:
+        state.current.in_udf = False
+
+
 class UdfWorker:
     def __init__(self, shipped: Shipped, return_type: T.DataType) -> None:
         self._shipped = shipped
@@ -55,25 +73,50 @@ class UdfWorker:
         if request["first"]:
             self._tasks[partition] = self._shipped.unpack()
         kinds = [T.from_json(kind) for kind in request["types"]]
-        state.current.in_udf = True
-        try:
-            with redirect_stdout(sys.stderr):
-                results = list(starmap(self._tasks[partition], Reader(payload).tuples(kinds)))
+        with _as_worker(PythonException):
+            results = list(starmap(self._tasks[partition], Reader(payload).tuples(kinds)))
             return Writer(_jvm_text).batches([self._return_type], [results], len(results))
-        except LarderError:
-            raise
-        except Exception as error:
-            heading = "An exception was thrown from the Python worker."
-            text = f"\n  {heading} Please see the stack trace below.\n{short_traceback(error)}"
-            raise PythonException(text) from None
-        finally:
-            state.current.in_udf = False
+
+
+class PartitionWorker:
+    """Gathers the batches of each partition, and at its end gives the function their rows."""
+
+    def __init__(self, shipped: Shipped, schema: T.StructType, row_by_row: bool) -> None:
+        self._shipped = shipped
+        self._schema = schema
+        self._row_by_row = row_by_row
+        self._tasks: dict[int, tuple[Callable[..., Any], list[bytes]]] = {}  # by partition
+
+    def run(self, request: dict[str, Any], payload: bytes) -> bytes:
+        partition = request["partition"]
+        if request["first"]:
+            self._tasks[partition] = (self._shipped.unpack(), [])
+        function, waiting = self._tasks[partition] if payload else self._tasks.pop(partition)
+        with _as_worker(Py4JJavaError):
+            if self._row_by_row:
+                for row in read_rows(self._schema, payload):
+                    function(row)
+            elif payload:
+                waiting.append(bytes(payload))
+            else:
+                rows = chain.from_iterable(read_rows(self._schema, batch) for batch in waiting)
+                outcome = function(rows)
+                deque(outcome if isinstance(outcome, Iterator) else (), maxlen=0)
+        return b""
+
+
+def _handle(kind: Callable[..., UdfWorker | PartitionWorker], *arguments: object) -> int:
+    """The number by which the engine asks for a worker. Equal functions share one."""
+    session = state.current
+    if arguments not in session.udf_handles:
+        session.udf_handles[arguments] = len(session.udfs)
+        session.udfs.append(kind(*arguments))
+    return session.udf_handles[arguments]
 
 
 def udf_handle(function: Callable[..., Any], return_type: T.DataType) -> int:
-    """The number by which the engine asks for this function. Equal functions share one."""
-    session, key = state.current, (ship(function), return_type)
-    if key not in session.udf_handles:
-        session.udf_handles[key] = len(session.udfs)
-        session.udfs.append(UdfWorker(*key))
-    return session.udf_handles[key]
+    return _handle(UdfWorker, ship(function), return_type)
+
+
+def foreach_handle(function: Callable[..., Any], schema: T.StructType, row_by_row: bool) -> int:
+    return _handle(PartitionWorker, ship(function), schema, row_by_row)

@@ -40,10 +40,10 @@ def _require_names(names: Iterable[object], condition: str, argument: str) -> No
 
 
 @lacks(
-    """asTable checkpoint colRegex dropDuplicatesWithinWatermark foreach foreachPartition
-    freqItems groupingSets inputFiles isLocal lateralJoin mapInArrow mapInPandas mergeInto
-    metadataColumn observe pandas_api repartitionById semanticHash to toArrow toJSON
-    toLocalIterator toPandas transpose withMetadata withWatermark writeTo""",
+    """asTable checkpoint colRegex dropDuplicatesWithinWatermark freqItems groupingSets isLocal
+    lateralJoin mapInArrow mapInPandas mergeInto metadataColumn observe pandas_api
+    repartitionById semanticHash to toArrow toJSON toPandas transpose withMetadata withWatermark
+    writeTo""",
     properties="executionInfo plot writeStream",
 )
 class DataFrame(Frame):

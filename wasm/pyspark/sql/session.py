@@ -10,7 +10,14 @@ from pyspark._larder.checks import coded, require, setting_text
 from pyspark._larder.lacking import lacks
 from pyspark.conf import SparkConf
 from pyspark.context import SparkContext
-from pyspark.errors import AnalysisException, PySparkRuntimeError, PySparkTypeError
+from pyspark.errors import (
+    AnalysisException,
+    PySparkRuntimeError,
+    PySparkTypeError,
+    PySparkValueError,
+    unsupported,
+)
+from pyspark.rdd import RDD
 from pyspark.sql.catalog import Catalog
 from pyspark.sql.column import literal
 from pyspark.sql.conf import RuntimeConfig
@@ -142,7 +149,7 @@ class SparkSession:
 
     def createDataFrame(
         self,
-        data: Iterable[Any],
+        data: Iterable[Any] | RDD,
         schema: DataType | str | Iterable[str] | None = None,
         samplingRatio: float | None = None,
         verifySchema: bool = True,
@@ -152,17 +159,36 @@ class SparkSession:
             raise coded(PySparkTypeError, "INVALID_TYPE", text)
         if isinstance(schema, str):
             schema = DataType.fromDDL(schema)
-        rows = list(data)
-        if isinstance(schema, DataType):
-            if not isinstance(schema, StructType):
-                schema, rows = StructType().add("value", schema), [(row,) for row in rows]
-            if verifySchema:
-                local_data.verify(schema, True, None, rows)
-            payload = local_data.encode_rows(schema, rows)
+        require(schema, (DataType, list, tuple, type(None)), "NOT_LIST_OR_NONE_OR_STRUCT", "schema")
+        if not isinstance(data, RDD):
+            rows = list(data)
+        elif data._rows is None or samplingRatio is not None:
+            raise unsupported("a frame from the RDD of another, or from a sample of an RDD")
         else:
-            require(schema, (list, tuple, type(None)), "NOT_LIST_OR_NONE_OR_STRUCT", "schema")
-            names, schema = schema or (), local_data.infer_schema(rows)
-            payload = local_data.encode_rows(schema, rows)
-            for position, name in enumerate(names):
-                schema.fields[position].name = name
+            rows = data._rows
+        if isinstance(schema, DataType):
+            return self._with_schema(rows, schema, verifySchema)
+        if not isinstance(data, RDD):
+            return self._local(rows, local_data.infer_schema(rows), schema)
+        # Spark infers an RDD's schema from its first row, and runs jobs to fetch that.
+        try:
+            frame = self._local(rows, local_data.infer_schema(rows[:1]), schema)
+        except PySparkValueError:
+            raise unsupported(
+                "inferring an RDD's schema unless its first row is complete"
+            ) from None
+        frame.first()
+        return frame
+
+    def _with_schema(self, rows: list[Any], schema: DataType, verify: bool) -> DataFrame:
+        if not isinstance(schema, StructType):
+            schema, rows = StructType().add("value", schema), [(row,) for row in rows]
+        if verify:
+            local_data.verify(schema, True, None, rows)
+        return self._local(rows, schema, None)
+
+    def _local(self, rows: list[Any], schema: StructType, names: Iterable[str] | None) -> DataFrame:
+        payload = local_data.encode_rows(schema, rows)
+        for position, name in enumerate(names or ()):
+            schema.fields[position].name = name
         return self._frame("frame", payload, step="local", schema=schema)

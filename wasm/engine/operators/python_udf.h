@@ -1,0 +1,7 @@
+// Hands rows to a Python function that returns nothing, as foreach() does.
+#pragma once
+
+#include "operators/cursor.h"
+
+// Sends every batch of one partition, and then an empty message that marks its end.
+MUST_USE bool python_consume(int handle, Cursor *rows, Error *error);
