@@ -208,7 +208,7 @@ static bool write_csv(Command *command, Error *error) {
         target.folder);
   }
   Query *query;
-  TRY(command_query(command, plan, &query, error));
+  TRY(command_write_query(command, plan, &query, error));
   if (mode == SAVE_OVERWRITE) {
     if (path_is_within(command->cwd, target.folder))
       return error_unsupported(error, "overwriting the working folder");
