@@ -44,11 +44,11 @@ make -s -C "$root/wasm" -j2 native
 case ${1:-all} in
   record | docstrings | queries | supported) "$@" ;;
   all)
-    record
+    "$0" record
     (cd "$root" && node tests/js/record-lessons.js)
     supported
-    docstrings
-    queries
+    "$0" docstrings
+    "$0" queries
     ;;
   *)
     sed -n '2,8s/^# //p' "$0" >&2
