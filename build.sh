@@ -50,8 +50,11 @@ need_packages() {
   if ! has npm || (($(node -p 'parseInt(process.versions.node)') < 20)); then
     fail "Node.js 20 or later is missing. Install it, with npm, and try again."
   fi
-  [[ -L node_modules || node_modules/.package-lock.json -nt package-lock.json ]] ||
-    npm ci --ignore-scripts --include=dev --loglevel=error >&2
+  # As npm's prepare script, this runs just after npm has installed the packages itself.
+  [[ ${npm_lifecycle_event:-} == prepare && -d node_modules/pyodide ]] && return
+  [[ -L node_modules ]] || cmp -s package-lock.json node_modules/.installed-lock.json && return
+  npm ci --ignore-scripts --include=dev --loglevel=error >&2
+  cp package-lock.json node_modules/.installed-lock.json
 }
 
 need_sanitizers() {

@@ -111,7 +111,8 @@ $(OUT)/obj/%.c.o: ../%.c Makefile | $(LIBRARIES) $(TABLES) $(COMPILER)
 # Shims over header-only C++ libraries. They must not need the C++ runtime.
 $(OUT)/obj/%.cc.o: ../%.cc Makefile | $(LIBRARIES) $(COMPILER)
 	@mkdir -p $(@D)
-	@$(COMPILE) -std=c++17 -fno-exceptions -fno-rtti $(FLAGS) $(OWN_FLAGS) -MMD -MP -c $< -o $@ \
+	@$(COMPILE) -std=c++17 -fno-exceptions -fno-rtti $(FLAGS) -fno-sanitize=function,vptr \
+	  $(OWN_FLAGS) -MMD -MP -c $< -o $@ \
 	  $(addprefix -isystem ,$(wildcard $(SRC)/*/include $(SRC)/dragonbox/include/dragonbox-*))
 
 $(OUT)/lib/%.c.o: Makefile | $(LIBRARIES) $(COMPILER)
@@ -149,6 +150,8 @@ WASM_LINK := --no-entry --js-library host/imports.js -sEXPORTED_FUNCTIONS=$(EXPO
   -sINCOMING_MODULE_JS_API=wasmBinary,wasmMemory,mainScriptUrlOrBlob -sFILESYSTEM=0 \
   -sIMPORTED_MEMORY -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=16MB -sMAXIMUM_MEMORY=4GB \
   -sMEMORY_GROWTH_GEOMETRIC_CAP=16MB -sSTACK_SIZE=4MB -Wno-pthreads-mem-growth
+# Browsers optimise a function between its calls, so a kernel must not be merged into a long loop.
+WASM_LINK += -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=20
 WASM_LINK_threads := -sDEFAULT_PTHREAD_STACK_SIZE=2MB '-sPTHREAD_POOL_SIZE=Module["threads"]'
 
 $(OUT)/engine.js: $(OBJECTS) $(OUT)/link-inputs host/imports.js
