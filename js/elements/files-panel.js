@@ -10,8 +10,8 @@ import { own } from "./runtimes.js";
 import { pickFile } from "./transfer.js";
 import { tableView } from "./views/table.js";
 
-/** @import { Preview } from "../state/csv-preview.js" */
-/** @typedef {{ bytes: number, preview?: Preview, failure?: string }} Added */
+/** @import { Preview, Sample } from "../state/csv-preview.js" */
+/** @typedef {{ bytes: number, sample?: Sample, preview?: Preview, failure?: string }} Added */
 
 const START = "from pyspark.sql import SparkSession\n\nspark = SparkSession.builder.getOrCreate()";
 const SHOWN_COLUMNS = 30;
@@ -47,7 +47,10 @@ export class FilesPanel extends Panel {
     this.#files.set(name, added);
     this.draw();
     try {
-      added.preview = await previewCsv(name, file);
+      added.preview = await previewCsv(name, file, (sample) => {
+        added.sample = sample;
+        this.draw();
+      });
       own.addFile(name, file);
       fileColumns.set(name, added.preview.header);
     } catch (error) {
@@ -75,17 +78,17 @@ export class FilesPanel extends Panel {
   }
 
   /** @param {string} name @param {Added} added */
-  #fileView(name, { bytes, preview, failure }) {
+  #fileView(name, { bytes, sample, preview, failure }) {
     const warnings = failure ? [failure] : preview?.warnings;
     const cut = (/** @type {string[]} */ cells) =>
       cells.slice(0, SHOWN_COLUMNS).map((cell) => cell.slice(0, 80));
     return html`<div class="card file">
       <div class="bar top"><span class="side-name">${name}</span><span class="status">${warnings ? size(bytes) : "Looking through it…"}</span></div>
       ${warnings?.slice(0, 8).map((warning) => html`<p class="notice">${warning}</p>`)}
+      ${sample ? html`<div class="section">${tableView(`First rows of ${name}`, cut(sample.header), [{ rows: sample.rows.map(cut) }])}</div>` : null}
       ${
         preview?.code
-          ? html`<div class="section">${tableView(`First rows of ${name}`, cut(preview.header), [{ rows: preview.rows.map(cut) }])}</div>
-              <div class="bar"><code class="read-line">${preview.code}</code>
+          ? html`<div class="bar"><code class="read-line">${preview.code}</code>
                 <button class="primary" @click=${() => this.#use(preview.code)}>Use in the editor</button></div>`
           : null
       }

@@ -6,7 +6,8 @@ import { counted } from "./format.js";
 
 /** @typedef {{ line: number, cells: string[] }} Row */
 /** @typedef {Record<string, string | boolean>} Options Arguments of `spark.read.csv`. */
-/** @typedef {{ options: Options, code: string, header: string[], rows: string[][], warnings: string[] }} Preview */
+/** @typedef {{ header: string[], rows: string[][] }} Sample */
+/** @typedef {Sample & { options: Options, code: string, warnings: string[] }} Preview */
 
 const SAMPLE_BYTES = 256 << 10;
 const SHOWN_ROWS = 6;
@@ -16,8 +17,13 @@ const [QUOTE, BACKSLASH, LINE_FEED, RETURN] = new TextEncoder().encode('"\\\n\r'
 export const readableName = (name) =>
   name.replace(/[^\p{L}\p{N}\p{M}._ ()-]/gu, "_").replace(/^[._]+/, "") || "data.csv";
 
-/** @param {string} name @param {Blob} file @returns {Promise<Preview>} */
-export async function previewCsv(name, file) {
+/**
+ * @param {string} name
+ * @param {Blob} file
+ * @param {(sample: Sample) => void} [onSample] Gets the first rows before the whole file is searched.
+ * @returns {Promise<Preview>}
+ */
+export async function previewCsv(name, file, onSample) {
   const text = await file.slice(0, SAMPLE_BYTES).text();
   /** @param {string} warning */
   const unreadable = (warning) => ({
@@ -50,6 +56,8 @@ export async function previewCsv(name, file) {
     names,
     body.filter(({ cells }) => cells.length === width),
   );
+  const sample = { header: names, rows: body.slice(0, SHOWN_ROWS).map(({ cells }) => cells) };
+  onSample?.(sample);
 
   /** @type {Options} */
   const options = { header: header !== null, inferSchema: true };
@@ -71,8 +79,7 @@ export async function previewCsv(name, file) {
     ...shapeWarnings({ preamble: commented ? [] : preamble, header, body, width }),
     ...columns.warnings,
   ];
-  const shown = body.slice(0, SHOWN_ROWS).map(({ cells }) => cells);
-  return { options, code: readLine(name, options), header: names, rows: shown, warnings };
+  return { ...sample, options, code: readLine(name, options), warnings };
 }
 
 /** @param {string} text @param {boolean} isCut The sample ends inside a row. */
