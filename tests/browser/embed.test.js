@@ -105,6 +105,20 @@ test("a cell survives hostile CSS, and follows the host's theme when it switches
   assert.equal((await look())[0], "rgb(233, 231, 223)");
 });
 
+test("a cell neither calls the host's module loader nor adds globals, but for lit's version list", async (t) => {
+  const loader = `<script>
+    var calls = [], define = () => calls.push("define"), require = () => calls.push("require");
+    define.amd = {};
+    const before = new Set(Object.keys(window));
+  </script>`;
+  const page = await host(t, `${loader}${LOADER}<larder-cell>print(1)</larder-cell>`);
+  assert.equal((await run(await reach(page, "larder-cell"))).stdout, "1\n");
+  const added = () =>
+    Object.keys(window).filter((name) => !before.has(name) && /^[a-z]/i.test(name));
+  assert.deepEqual(await page.evaluate(() => calls), []);
+  assert.deepEqual(await page.evaluate(added), ["litHtmlVersions"]);
+});
+
 test("copied embed code and the plain iframe carry awkward code unchanged", async (t) => {
   const code = 'print(1 < 2, "</larder-cell> &amp; é")';
   const cell = await reach(
