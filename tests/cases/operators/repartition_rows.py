@@ -20,3 +20,6 @@ nested = spark.range(0, 8, 1, 1).select("id", F.array("id", F.lit(None)), F.stru
 print([row.id for row in nested.repartition(2).collect()])
 rows(spark.range(0, 10, 1, 5).coalesce(2).select("id", where))
 rows(spark.range(20, -3, -4, 4).select("id", where))
+for shuffled in (orders.repartition(7), orders.repartition(25), orders.repartition(8, "store_id")):
+    for count in (1, 3, 5):
+        rows(shuffled.coalesce(count).groupBy(where).agg(F.count("*"), F.last("order_id")))

@@ -39,24 +39,22 @@ static bool tally_update(Accumulator *self, const Batch *batch, const int32_t *g
   return tally_add(self, &batch->columns[0], NULL, groups, batch->rows, error);
 }
 
-static bool set_merge(Accumulator *self, const Batch *batch, const int32_t *groups, Error *error) {
-  return tally_merge(self, operand_type(self->call, 0), batch, groups, false, error);
+static bool tallies_merge(Accumulator *self, const Batch *batch, const int32_t *groups,
+                          Error *error) {
+  return tally_merge(self, operand_type(self->call, 0), batch, groups, error);
 }
 
 static bool set_finish(Accumulator *self, Arena *scratch, int group, Value *out, Error *error) {
   Contents set;
   const int32_t *order;
   TRY(unpack_group(self, scratch, group, true, &set, error));
-  TRY(order_as_hash_set(scratch, operand_type(self->call, 0), &set, &order, error));
+  TRY(order_as_hash_set(scratch, operand_type(self->call, 0), &set,
+                        tally_largest_merged(self, group), &order, error));
   Value *items = arena_try_raw(scratch, (size_t)set.size * sizeof *items);
   if (!items) return memory_fail(error);
   for (int i = 0; i < set.size; i++) items[i] = set.values[order[i]];
   out->items = (Items){items, (uint32_t)set.size};
   return true;
-}
-
-static bool mode_merge(Accumulator *self, const Batch *batch, const int32_t *groups, Error *error) {
-  return tally_merge(self, operand_type(self->call, 0), batch, groups, true, error);
 }
 
 static bool mode_finish(Accumulator *self, Arena *scratch, int group, Value *out, Error *error) {
@@ -125,9 +123,9 @@ FUNCTION_TABLE(collect_aggregates,
                AGGREGATE("collect_list", "any", .aliases = "array_agg", .plan_tail = "0, 0",
                          .refine = refine_list, OBJECT(list_update, list_merge, list_finish)),
                AGGREGATE("collect_set", "any", .plan_tail = "0, 0", .refine = refine_set,
-                         OBJECT(tally_update, set_merge, set_finish)),
+                         OBJECT(tally_update, tallies_merge, set_finish)),
                AGGREGATE("listagg", "string|binary, string|binary!=null -> $1?",
                          .aliases = "string_agg", .plan_tail = "0, 0", .inputs = 1,
                          .refine = refine_listagg, OBJECT(list_update, list_merge, listagg_finish)),
                AGGREGATE("mode", "orderable, boolean^? -> $1?", .refine = refine_mode,
-                         .print = print_mode, OBJECT(tally_update, mode_merge, mode_finish)));
+                         .print = print_mode, OBJECT(tally_update, tallies_merge, mode_finish)));

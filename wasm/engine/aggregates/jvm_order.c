@@ -48,14 +48,15 @@ static uint32_t hash_code(Buffer *scratch, const Type *type, Value value, bool a
 }
 
 // The table has a chain per slot, sorted by hash. It doubles when an addition, even of a repeat,
-// finds it one short of three quarters full.
-bool order_as_hash_set(Arena *arena, const Type *type, const Contents *contents,
+// finds it one short of three quarters full; a merge only makes room for the incoming set.
+bool order_as_hash_set(Arena *arena, const Type *type, const Contents *contents, int largest_merged,
                        const int32_t **order, Error *error) {
   int size = contents->size;
   bool repeats = false;
   for (int i = 0; i < size; i++) repeats |= contents->counts[i] > 1;
   uint32_t slots = 16;
-  while ((uint32_t)size + repeats >= slots / 4 * 3) slots *= 2;
+  uint32_t load = (uint32_t)(largest_merged > 0 ? largest_merged : size + repeats);
+  while (load >= slots / 4 * 3) slots *= 2;
   RowWord *entries = arena_try_raw(arena, 2 * (size_t)size * sizeof *entries);
   if (!entries) return memory_fail(error);
   Buffer *scratch = buffer_new(arena);

@@ -128,8 +128,9 @@ bool list_merge(Accumulator *self, const Batch *batch, const int32_t *groups, Er
 
 // Finds a value in its group's tally, for all groups at once.
 typedef struct {
-  KeyCoder *coder;  // of (group, value)
-  Buffer *offsets;  // for each such key, where its count lies in the object
+  KeyCoder *coder;         // of (group, value)
+  Buffer *offsets;         // for each such key, where its count lies in the object
+  Buffer *largest_merged;  // an int32_t per group
   Arena *scratch;
   int32_t ids[BATCH_ROWS];
 } TallyIndex;
@@ -141,6 +142,7 @@ static TallyIndex *tally_index(Accumulator *self, const Type *type) {
   KeyTable *table = key_table_new(self->heap, type_struct(self->heap, fields, 2));
   index->coder = key_coder_new(self->heap, table);
   index->offsets = buffer_new(self->heap);
+  index->largest_merged = buffer_new(self->heap);
   index->scratch = arena_child(self->heap);
   return self->state = index;
 }
@@ -181,8 +183,12 @@ bool tally_add(Accumulator *self, const Vector *values, const int64_t *counts,
 }
 
 bool tally_merge(Accumulator *self, const Type *type, const Batch *batch, const int32_t *groups,
-                 bool with_counts, Error *error) {
-  Arena *scratch = tally_index(self, type)->scratch;
+                 Error *error) {
+  TallyIndex *index = tally_index(self, type);
+  Buffer *largest = index->largest_merged;
+  buffer_repeat(largest, 0, (size_t)self->store->all.rows * sizeof(int32_t) - largest->length);
+  if (largest->failed) return memory_fail(error);
+  Arena *scratch = index->scratch;
   arena_reset(scratch);
   Vector values = vector_new(scratch, type, BATCH_ROWS);
   int64_t *counts = RAW_ARRAY(scratch, int64_t, BATCH_ROWS);
@@ -190,14 +196,22 @@ bool tally_merge(Accumulator *self, const Type *type, const Batch *batch, const 
   int rows = 0;
   for (int i = 0; i < batch->rows; i++) {
     Str tally = ((const Str *)batch->columns[0].data)[i];
+    int32_t size = 0, *most = (int32_t *)largest->data + group_at(groups, i);
     for (const char *at = tally.bytes; tally.length && at < tally.bytes + tally.length;) {
       take(&at, &counts[rows], sizeof *counts);
       vector_set(&values, rows, unpack(scratch, type, &at));
+      if (++size > *most) *most = size;
       owners[rows++] = group_at(groups, i);
       if (rows < BATCH_ROWS) continue;
-      TRY(tally_add(self, &values, with_counts ? counts : NULL, owners, rows, error));
+      TRY(tally_add(self, &values, counts, owners, rows, error));
       rows = 0;
     }
   }
-  return tally_add(self, &values, with_counts ? counts : NULL, owners, rows, error);
+  return tally_add(self, &values, counts, owners, rows, error);
+}
+
+int tally_largest_merged(const Accumulator *self, int group) {
+  const TallyIndex *index = self->state;
+  if (!index || (size_t)group * sizeof(int32_t) >= index->largest_merged->length) return 0;
+  return ((const int32_t *)index->largest_merged->data)[group];
 }

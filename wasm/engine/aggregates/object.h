@@ -17,9 +17,11 @@ Absorb list_update, list_merge;
 // be NULL for one each.
 MUST_USE bool tally_add(Accumulator *self, const Vector *values, const int64_t *counts,
                         const int32_t *groups, int rows, Error *error);
-// Adds other tallies of this type, with their counts or else once per value.
+// Adds other tallies of this type.
 MUST_USE bool tally_merge(Accumulator *self, const Type *type, const Batch *batch,
-                          const int32_t *groups, bool with_counts, Error *error);
+                          const int32_t *groups, Error *error);
+// The most values that any one tally merged into the group had; 0 when there was none.
+int tally_largest_merged(const Accumulator *self, int group);
 
 typedef struct {
   Value *values;

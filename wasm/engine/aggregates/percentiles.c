@@ -54,7 +54,7 @@ static bool exact_update(Accumulator *self, const Batch *batch, const int32_t *g
 
 static bool exact_merge(Accumulator *self, const Batch *batch, const int32_t *groups,
                         Error *error) {
-  return tally_merge(self, type_of(TYPE_DOUBLE), batch, groups, true, error);
+  return tally_merge(self, type_of(TYPE_DOUBLE), batch, groups, error);
 }
 
 // `sorted` holds each value's row and, as its word, how many values are no greater.

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "aggregates/definition.h"
+#include "aggregates/sketch_bias.h"
 #include "convert/number_text.h"
 #include "functions/hash.h"
 #include "plan/expr_print.h"
@@ -75,11 +76,14 @@ static bool sketch_finish(Accumulator *self, UNUSED Arena *scratch, int group, V
   double estimate = alpha * size * size / inverse_sum;
   if (zeros > 0 && estimate <= 2.5 * size) {
     estimate = size * log(size / zeros);
+  } else if (estimate < 5 * size && bits == BIAS_INDEX_BITS && estimate >= BIAS_STEPS[0].from) {
+    int step = COUNT_OF(BIAS_STEPS) - 1;
+    while (BIAS_STEPS[step].from > estimate) step--;
+    estimate -= BIAS_STEPS[step].bias;
   } else if (estimate < 5 * size) {
-    // Here Spark subtracts a bias that it looks up in measured tables.
     return error_unsupported(error,
                              "approx_count_distinct of about %.0f to %.0f values at this rsd; use "
-                             "count_distinct, or a smaller rsd",
+                             "count_distinct, or the default rsd",
                              2.5 * size, 5 * size);
   }
   out->i = (int64_t)floor(estimate + 0.5);

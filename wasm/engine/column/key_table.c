@@ -10,7 +10,7 @@
 #include "column/ordering.h"
 
 enum { ABSENT = -1, UNSEEN = -2, MEMO_SIZE = 4096 };
-enum { FIRST_BITS = 6, CACHED_BITS = 16, LARGE_BITS = 19, MAX_BITS = 28 };
+enum { FIRST_BITS = 6, CACHED_BITS = 16, LARGE_BITS = 21, MAX_BITS = 28 };
 
 // A used slot has a key's id plus one in its low `bits`, and more bits of the key's hash above.
 typedef uint32_t Slot;
@@ -19,7 +19,8 @@ struct KeyTable {
   RowStore *keys;
   uint64_t *prints;  // by id plus one
   Slot *slots;
-  int bits;  // there are 2^bits slots, at most half of them used
+  int bits;      // there are 2^bits slots, at most half of them used
+  bool filling;  // most rows of the last batch were new
 };
 
 // The values that one column may have, for a memo: a dictionary's codes, or a range of integers.
@@ -97,7 +98,8 @@ static void touch_slots(const KeyTable *table, const uint64_t *prints, int rows)
 static bool make_room(KeyTable *table, int64_t extra, Error *error) {
   int known = table->keys->all.rows, bits = table->slots ? table->bits : 0;
   if (2 * (known + extra) <= (int64_t)1 << bits) return true;
-  bits = MAX(FIRST_BITS, bits + (bits < LARGE_BITS ? 2 : 1));
+  // While nearly every row is new, growing in long strides saves most of the rehashing.
+  bits = MAX(FIRST_BITS, MAX(bits + 1, table->filling ? MIN(bits + 3, LARGE_BITS) : 0));
   while ((int64_t)1 << bits < 2 * (known + extra)) bits++;
   if (bits > MAX_BITS) return memory_fail(error);
   uint64_t *prints =
@@ -157,6 +159,7 @@ static bool probe(KeyCoder *coder, const Batch *keys, const uint64_t *prints, Mi
     ids[i] = id_in(table.bits, *slot);
   }
   if (fresh_count == 0) return true;
+  coder->table->filling = fresh_count > rows / 4 * 3;
   Batch added = batch_take(coder->scratch, keys, fresh, fresh_count);
   return row_store_append(table.keys, &added, policy == MISS_BORROW, error);
 }

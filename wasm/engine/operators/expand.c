@@ -91,10 +91,9 @@ typedef struct {
 
 // Lists up to `want` generated rows, each a struct or null, and the input rows they come from.
 static int list_generated(Generate *self, int want, int32_t *rows, Value *made) {
-  const Vector *generated = &self->batch.columns[self->batch.width - 1];
   int count = 0;
   for (; self->row < self->batch.rows; self->row++, self->item = 0) {
-    Value array = vector_get(generated, self->row);
+    Value array = vector_get(&self->batch.columns[self->batch.width - 1], self->row);
     uint32_t size = array.null ? 0 : array.items.count;
     for (; self->item < MAX(size, (uint32_t)self->node->generate.outer); self->item++) {
       if (count == want) return count;

@@ -1,6 +1,7 @@
 // Sampling with Spark's random numbers, so that a seed picks the rows that it picks there.
 #include <math.h>
 
+#include "base/java_random.h"
 #include "functions/random.h"
 #include "operators/operators.h"
 
@@ -49,13 +50,9 @@ static double well_double(Well *well) {
 
 // A partition's seed is the next of the longs that java.util.Random makes from the sample's.
 static uint64_t partition_seed(int64_t seed, int partition) {
-  const uint64_t multiplier = 0x5deece66d;
-  uint64_t state = (uint64_t)seed ^ multiplier, result = 0;
-  for (int half = 0; half < 2 * (partition + 1); half++) {
-    state = state * multiplier + 11;
-    result = (result << 32) + (uint64_t)(int64_t)(int32_t)(state >> 16);
-  }
-  return result;
+  JavaRandom random = java_random_new(seed);
+  for (int earlier = 0; earlier < partition; earlier++) java_random_long(&random);
+  return (uint64_t)java_random_long(&random);
 }
 
 typedef struct {

@@ -30,3 +30,6 @@ struct Shuffle {
 int64_t map_output_rows(const MapOutput *output, int first_reducer, int end_reducer);
 // Sets `reducer_bytes`, and returns their sum.
 int64_t map_output_measure(MapOutput *output, int reducer_count);
+
+// The rows in one partition of an exchange or a shuffle read.
+int64_t shuffle_read_rows(const Physical *node, int partition);

@@ -55,13 +55,29 @@ static bool reader_next(Cursor *cursor, int want, Batch *out, Error *error) {
   return true;
 }
 
+static ShuffleSlice slice_of(const Physical *node, int partition) {
+  const Shuffle *shuffle = exchange_under(node)->exchange.shuffle;
+  ShuffleSlice slice = {partition, partition + 1, 0, shuffle->map_count};
+  if (node->kind == PHYSICAL_SHUFFLE_READ) slice = node->read.slices.items[partition];
+  slice.end_reducer = MIN(slice.end_reducer, shuffle->reducer_count);
+  slice.first_reducer = MIN(slice.first_reducer, slice.end_reducer);
+  return slice;
+}
+
+int64_t shuffle_read_rows(const Physical *node, int partition) {
+  const Shuffle *shuffle = exchange_under(node)->exchange.shuffle;
+  ShuffleSlice slice = slice_of(node, partition);
+  int64_t rows = 0;
+  for (int m = slice.first_map; m < slice.end_map; m++) {
+    rows += map_output_rows(&shuffle->maps[m], slice.first_reducer, slice.end_reducer);
+  }
+  return rows;
+}
+
 bool shuffle_read_open(Opening opening, const Physical *node, Cursor **out, Error *error) {
   (void)error;
   const Shuffle *shuffle = exchange_under(node)->exchange.shuffle;
-  ShuffleSlice slice = {opening.partition, opening.partition + 1, 0, shuffle->map_count};
-  if (node->kind == PHYSICAL_SHUFFLE_READ) slice = node->read.slices.items[opening.partition];
-  slice.end_reducer = MIN(slice.end_reducer, shuffle->reducer_count);
-  slice.first_reducer = MIN(slice.first_reducer, slice.end_reducer);
+  ShuffleSlice slice = slice_of(node, opening.partition);
 
   Reader *self = CURSOR_NEW(opening, Reader, reader_next);
   self->shuffle = shuffle;
@@ -71,10 +87,7 @@ bool shuffle_read_open(Opening opening, const Physical *node, Cursor **out, Erro
   self->scratch = arena_child(opening.arena);
   self->joined = row_store_new(opening.arena, schema_of(opening.arena, node->output));
   self->cursor.lasting = true;
-  for (int m = slice.first_map; m < slice.end_map; m++) {
-    self->cursor.expected_rows +=
-        map_output_rows(&shuffle->maps[m], slice.first_reducer, slice.end_reducer);
-  }
+  self->cursor.expected_rows = shuffle_read_rows(node, opening.partition);
 
   // The writers' cost is shared out by rows, or evenly when there are none.
   double cost = 0;

@@ -1,4 +1,5 @@
 // Union and Coalesce, which renumber or join partitions without moving rows.
+#include "operators/coalesce_groups.h"
 #include "operators/operators.h"
 
 typedef struct {
@@ -57,10 +58,8 @@ bool union_open(Opening opening, const Physical *node, Cursor **out, Error *erro
 bool coalesce_open(Opening opening, const Physical *node, Cursor **out, Error *error) {
   (void)error;
   Chain *chain = chain_new(opening, out);
-  int64_t before = physical_partition_count(only_child(node));
-  int64_t after = MAX(1, MIN(before, node->partitioning.count));
-  int end = (int)((opening.partition + 1) * before / after);
-  for (int partition = (int)(opening.partition * before / after); partition < end; partition++) {
+  IntList group = coalesce_group(opening.arena, node, opening.partition);
+  LIST_EACH(partition, group) {
     LIST_PUSH(opening.arena, chain->parts, (Part){only_child(node), partition});
   }
   return true;
