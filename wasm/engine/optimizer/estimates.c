@@ -170,14 +170,16 @@ static ExprList projected_ordering(Arena *arena, ExprList order, ExprList named)
   return kept;
 }
 
+ExprList range_ordering(Arena *arena, RangeSpec range, const Expr *column) {
+  bool descending = range.step < 0;
+  return EXPRS(arena, expr_order(arena, column, descending, !descending));
+}
+
 ExprList plan_ordering(Arena *arena, const Plan *plan) {
   ExprList order = {0};
   switch (plan->kind) {
     case PLAN_SORT: return plan->order;
-    case PLAN_RANGE: {
-      bool descending = plan->range.step < 0;
-      return EXPRS(arena, expr_order(arena, plan->output.items[0], descending, !descending));
-    }
+    case PLAN_RANGE: return range_ordering(arena, plan->range, plan->output.items[0]);
     case PLAN_CACHED:
       LIST_EACH(key, plan->cached->ordering) {
         LIST_PUSH(arena, order, expr_substitute(arena, key, plan->cached->output, plan->output));

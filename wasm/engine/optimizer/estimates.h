@@ -13,6 +13,7 @@ double range_row_count(RangeSpec range);
 
 // The order that a plan's rows are known to have within each partition.
 ExprList plan_ordering(Arena *arena, const Plan *plan);
+ExprList range_ordering(Arena *arena, RangeSpec range, const Expr *column);
 // Whether no two rows agree on all of `exprs`.
 bool plan_is_unique_on(Arena *arena, const Plan *plan, ExprList exprs);
 

@@ -73,12 +73,6 @@ static bool compiles(const Physical *node) {
          !any_interpreted(node->order) && !(node->condition && is_interpreted(node->condition));
 }
 
-// Each side of a shuffled join starts a run of its own.
-static bool ends_run(const Physical *node) {
-  return node->kind == PHYSICAL_JOIN &&
-         (node->join.strategy == JOIN_SORT_MERGE || node->join.strategy == JOIN_SHUFFLED_HASH);
-}
-
 typedef struct {
   Arena *arena;
   int *next_id;
@@ -86,17 +80,19 @@ typedef struct {
 
 static const Physical *number_runs(const Physical *node, void *state);
 
-// Numbers the runs that feed the one which this node belongs to.
+// Numbers the runs that feed this node's own. Each side of a shuffled join starts a new one.
 static const Physical *number_inputs(const Physical *node, void *state) {
   if (!compiles(node)) return number_runs(node, state);
   Arena *arena = ((Numbering *)state)->arena;
-  return physical_map_children(arena, node, ends_run(node) ? number_runs : number_inputs, state);
+  return physical_map_children(arena, node, is_shuffled_join(node) ? number_runs : number_inputs,
+                               state);
 }
 
 static const Physical *mark_run(const Physical *node, void *state) {
   Numbering *numbering = state;
   if (!compiles(node)) return node;
-  if (!ends_run(node)) node = physical_map_children(numbering->arena, node, mark_run, state);
+  if (!is_shuffled_join(node))
+    node = physical_map_children(numbering->arena, node, mark_run, state);
   Physical marked = *node;
   marked.codegen_id = *numbering->next_id;
   return physical_new(numbering->arena, marked);

@@ -171,11 +171,6 @@ static Spread shuffle_read_spread(Arena *arena, const Physical *node) {
   return spread;
 }
 
-static ExprList range_ordering(Arena *arena, const Physical *node) {
-  bool descending = node->range.step < 0;
-  return EXPRS(arena, expr_order(arena, node->output.items[0], descending, !descending));
-}
-
 // The plan that a cache's rows come from, if its shape is settled; otherwise NULL.
 static const Physical *settled_source(const Physical *scan) {
   const Physical *source = scan->cache.data->physical;
@@ -190,8 +185,8 @@ Spread physical_spread(Arena *arena, const Physical *node) {
     case PHYSICAL_RANGE:
       if (physical_partition_count(node) == 0) return unknown;
       if (node->range.slices == 1) return single(arena);
-      return only(arena,
-                  (Partitioning){PARTITION_RANGE, node->range.slices, range_ordering(arena, node)});
+      return only(arena, (Partitioning){PARTITION_RANGE, node->range.slices,
+                                        range_ordering(arena, node->range, node->output.items[0])});
     case PHYSICAL_CACHE_SCAN:
     case PHYSICAL_CHECKPOINT_SCAN:
       return settled_source(node) ? renamed_spread(arena, node, settled_source(node)) : unknown;
@@ -272,7 +267,7 @@ static ExprList join_ordering(Arena *arena, const Physical *join) {
 ExprList physical_ordering(Arena *arena, const Physical *node) {
   ExprList none = {0};
   switch (node->kind) {
-    case PHYSICAL_RANGE: return range_ordering(arena, node);
+    case PHYSICAL_RANGE: return range_ordering(arena, node->range, node->output.items[0]);
     case PHYSICAL_SORT: return node->order;
     case PHYSICAL_CACHE_SCAN:
     case PHYSICAL_CHECKPOINT_SCAN:

@@ -17,11 +17,6 @@ static ExprList side_keys(const Physical *join, int side) {
   return side == 0 ? join->keys : join->join.right_keys;
 }
 
-static bool is_shuffled_join(const Physical *node) {
-  return node->kind == PHYSICAL_JOIN &&
-         (node->join.strategy == JOIN_SORT_MERGE || node->join.strategy == JOIN_SHUFFLED_HASH);
-}
-
 static Need grouped_by(ExprList keys) {
   return (Need){keys.count ? NEED_CLUSTERS : NEED_ONE_PARTITION, .keys = keys};
 }
@@ -45,9 +40,8 @@ static Need distribution_need(const Physical *node, int side) {
 }
 
 bool physical_needs_distribution(const Physical *node) {
-  LIST_EACH(child, node->children) {
-    (void)child;
-    if (distribution_need(node, child_index).kind != NEED_NOTHING) return true;
+  for (int side = 0; side < node->children.count; side++) {
+    if (distribution_need(node, side).kind != NEED_NOTHING) return true;
   }
   return false;
 }

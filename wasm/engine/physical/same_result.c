@@ -20,19 +20,10 @@ static bool pair_columns(Matching *matching, ExprList a, ExprList b) {
   return true;
 }
 
-// Each subquery has its own id, so they are compared by their plans.
-static bool same_expr_shape(const Expr *a, const Expr *b) {
-  if (a->kind == EXPR_SUBQUERY && b->kind == EXPR_SUBQUERY) {
-    return a->subquery.physical && b->subquery.physical &&
-           physical_same_result(a->subquery.physical, b->subquery.physical);
-  }
-  return expr_equal(a, b);
-}
-
 static bool same_expr(Matching *matching, const Expr *a, const Expr *b) {
   if (!a || !b) return a == b;
   const Expr *renamed = columns_replace(matching->arena, a, &matching->counterparts);
-  return same_expr_shape(expr_unalias(renamed), expr_unalias(b));
+  return expr_equal(renamed, b);
 }
 
 static bool same_exprs(Matching *matching, ExprList a, ExprList b) {

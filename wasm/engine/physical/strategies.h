@@ -30,3 +30,7 @@ const Physical *physical_filter(Arena *arena, const Expr *condition, const Physi
 static inline const Physical *physical_child(const Physical *node) {
   return node->children.items[0];
 }
+static inline bool is_shuffled_join(const Physical *node) {
+  return node->kind == PHYSICAL_JOIN &&
+         (node->join.strategy == JOIN_SORT_MERGE || node->join.strategy == JOIN_SHUFFLED_HASH);
+}
