@@ -11,7 +11,7 @@ import host  # noqa: E402
 from random_queries import answer, prepare  # noqa: E402
 
 # By seed and position. docs/conformance.md explains each.
-KNOWN_DIFFERENCES = {(29, 15), (78, 16)}
+KNOWN_DIFFERENCES = {(78, 16)}
 
 
 def verdict(expected, actual):

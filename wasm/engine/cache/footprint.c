@@ -1,6 +1,8 @@
 // Object sizes are those of a 64-bit JVM with compressed pointers.
 #include "cache/footprint.h"
 
+#include "base/java_random.h"
+
 enum {
   ARRAY_HEADER = 16,
   BATCH_OBJECTS = 72,   // the batch, its stats row, and the headers of their two arrays
@@ -107,27 +109,17 @@ static int64_t visit(const Weight *weight, Weight *seen) {
   return bytes;
 }
 
-// java.util.Random.nextInt(bound).
-static int next_index(uint64_t *seed, int bound) {
-  for (;;) {
-    *seed = (*seed * 0x5DEECE66D + 11) & 0xFFFFFFFFFFFF;
-    int64_t bits = (int64_t)(*seed >> 17);
-    if ((bound & (bound - 1)) == 0) return (int)(bound * bits >> 31);
-    if (bits - bits % bound + (bound - 1) <= INT32_MAX) return (int)(bits % bound);
-  }
-}
-
 static int64_t extrapolate(int64_t first, int64_t second, int64_t count) {
   return MAX(first, second) + MIN(first, second) * ((count - SAMPLE_SIZE) / SAMPLE_SIZE);
 }
 
 static int64_t sampled_bytes(const Weight *weights, int count) {
-  uint64_t seed = 42 ^ 0x5DEECE66D;
+  JavaRandom random = java_random_new(42);
   int drawn[2 * SAMPLE_SIZE];
   int64_t samples[2] = {0, 0};
   Weight seen = {0};
   for (int taken = 0; taken < 2 * SAMPLE_SIZE;) {
-    int index = drawn[taken] = next_index(&seed, count), earlier = 0;
+    int index = drawn[taken] = java_random_below(&random, count), earlier = 0;
     while (drawn[earlier] != index) earlier++;
     if (earlier == taken) samples[taken++ / SAMPLE_SIZE] += visit(&weights[index], &seen);
   }

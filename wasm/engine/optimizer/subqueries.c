@@ -1,6 +1,7 @@
 // Finds the subqueries of each operator, and joins them to its input.
 #include "optimizer/subqueries.h"
 
+#include "eval/eval.h"
 #include "functions/functions.h"
 #include "optimizer/subqueries_correlated.h"
 #include "optimizer/subqueries_values.h"
@@ -216,7 +217,37 @@ static const Plan *rewrite_node(const Plan *plan, void *state) {
   return plan_over(arena, (Plan){PLAN_PROJECT, .exprs = plan->output}, result);
 }
 
+static bool is_constant_null(Arena *arena, const Expr *expr) {
+  Value value;
+  Error ignored;
+  if (expr_is_foldable(expr)) return eval_constant(arena, expr, &value, &ignored) && value.null;
+  TRY(expr->kind == EXPR_CAST ||
+      (expr->kind == EXPR_CALL && (expr->function->traits & TRAIT_NULL_INTOLERANT)));
+  LIST_EACH(arg, expr->args) {
+    if (is_constant_null(arena, arg)) return true;
+  }
+  return false;
+}
+
+// Outside ANSI mode, a constant null IN a subquery is null even when the subquery has no rows.
+static const Expr *fold_null_test(const Expr *expr, void *arena) {
+  bool folds = is_test(expr) && expr->subquery.value_count == 1 &&
+               is_constant_null(arena, expr->args.items[0]);
+  return folds ? expr_null(arena, expr->type) : expr;
+}
+
+static const Expr *fold_null_tests(const Expr *expr, void *arena) {
+  return expr_replace(arena, expr, fold_null_test, arena);
+}
+
+static const Plan *fold_and_rewrite(const Plan *plan, void *state) {
+  const Context *context = ((Rewrite *)state)->context;
+  if (!context->settings->ansi)
+    plan = plan_map_exprs(context->arena, plan, fold_null_tests, context->arena);
+  return rewrite_node(plan, state);
+}
+
 const Plan *subqueries_to_joins(const Context *context, const Plan *plan, Error *error) {
-  return plan_rewrite_up(context->arena, plan, rewrite_node,
+  return plan_rewrite_up(context->arena, plan, fold_and_rewrite,
                          &(Rewrite){.context = context, .error = error});
 }
