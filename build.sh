@@ -157,12 +157,11 @@ need_linters() {
 
 lint() {
   need_linters
-  need cppcheck
+  need make
+  need clang-tidy
   need shellcheck
   c_files | xargs clang-format --dry-run --Werror
-  cppcheck --quiet --error-exitcode=1 --enable=warning,portability --inline-suppr --std=c11 \
-    -j"$jobs" -DLARDER_THREADS=1 -Iwasm/engine -Idatasets -Itests/engine wasm/engine datasets \
-    tests/engine tests/fuzz
+  engine_make -k tidy
   npx biome ci --error-on-warnings
   npx tsc
   "$python_linters/ruff" check

@@ -4,6 +4,7 @@
 #   make test [T=arena] [VARIANT=asan]     run tests/engine/<T>_test.c, or all of them
 #   make fuzz [T=csv] [ARGS=-runs=1000]    run tests/fuzz/<T>.c under libFuzzer, or all of them
 #   make threads | single [QUICK=1]        the engine in build/runtime/; QUICK links in seconds
+#   make tidy                              run clang-tidy
 #   make python                            build/runtime/python.zip
 
 VARIANT ?= native
@@ -66,7 +67,7 @@ TABLES := $(patsubst ../datasets/%.csv,$(BUILD)/generated/%.inc,$(wildcard ../da
 TESTS := $(or $(T),$(patsubst tests/engine/%_test.c,%,$(call sources,tests/engine/*_test.c)))
 FUZZERS := $(or $(T),$(patsubst tests/fuzz/%.c,%,$(call sources,tests/fuzz/*.c)))
 
-.PHONY: native asan tsan fast threads single python test fuzz run-fuzzers flags always
+.PHONY: native asan tsan fast threads single python test fuzz run-fuzzers tidy always
 
 native asan tsan fast:
 	@$(MAKE) VARIANT=$@ $(BUILD)/$@/liblarder.so
@@ -85,9 +86,11 @@ run-fuzzers: $(FUZZERS:%=$(OUT)/fuzzers/%)
 	  $(OUT)/fuzzers/$$name -artifact_prefix=$(OUT)/ -verbosity=0 $(ARGS) $(OUT)/corpus/$$name \
 	    $$(ls -d ../tests/fuzz/seeds/$$name 2>/dev/null) || exit; done
 
-# For the linters.
-flags: | $(LIBRARIES) $(TABLES)
-	@echo -std=gnu11 $(OWN_FLAGS)
+# The WebAssembly host is left out, since only Emscripten has its headers.
+TIDIED := $(filter %.c,$(ENGINE_SOURCES)) $(call sources,tests/engine/*.c tests/engine/*/*.c tests/fuzz/*.c)
+tidy: $(TIDIED:%=tidy/%)
+tidy/%: | $(LIBRARIES) $(TABLES)
+	@report=$$(clang-tidy --quiet ../$* -- -std=gnu11 $(OWN_FLAGS) 2>&1) || { echo "$$report"; false; }
 
 $(LIBRARIES):
 	@./toolchain.sh library $(@F)

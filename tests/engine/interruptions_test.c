@@ -8,8 +8,8 @@
 #include "support/client.h"
 
 static const char *const setup[] = {
-    "CREATE TEMP VIEW t AS SELECT id, id % 7 AS k, concat('s', id % 13) AS s FROM range(0, 5000, "
-    "1, 2)",
+    ("CREATE TEMP VIEW t AS SELECT id, id % 7 AS k, concat('s', id % 13) AS s "
+     "FROM range(0, 5000, 1, 2)"),
     "CREATE TEMP VIEW u AS SELECT k, s, array(id, k) AS pair FROM t WHERE id % 5 = 0",
     "CACHE LAZY TABLE t",
     "CACHE LAZY TABLE u OPTIONS ('storageLevel' 'DISK_ONLY')",

@@ -64,7 +64,7 @@ bool host_folder_list(const char *path, Buffer *names) {
   DIR *folder = opendir(path);
   if (!folder) return false;
   for (const struct dirent *entry; (entry = readdir(folder));)
-    if (strcmp(entry->d_name, ".") && strcmp(entry->d_name, ".."))
+    if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
       buffer_append(names, entry->d_name, strlen(entry->d_name) + 1);
   closedir(folder);
   return true;

@@ -36,7 +36,8 @@ static BufferKind buffer_kind(Optimizer *optimizer, const Plan *aggregate) {
 static int group_for(Merging *merging, const Plan *rows, BufferKind buffer) {
   Fingerprint fingerprint = fingerprint_plan(rows);
   LIST_EACH(group, merging->groups) {
-    if (group.buffer == buffer && fingerprint_equal(group.fingerprint, fingerprint)) return group_index;
+    if (group.buffer == buffer && fingerprint_equal(group.fingerprint, fingerprint))
+      return group_index;
   }
   LIST_PUSH(merging->optimizer->arena, merging->groups,
             (Group){.rows = rows, .fingerprint = fingerprint, .buffer = buffer});
@@ -66,7 +67,8 @@ static void add_member(Merging *merging, const Plan *plan) {
     LIST_PUSH(arena, columns, expr_to_column(arena, group->inputs.items[position]));
   }
   const Expr *result = expr_substitute(arena, plan->exprs.items[0], input->output, columns);
-  LIST_PUSH(arena, merging->members, (Member){plan, index, position_adding(arena, &group->results, result)});
+  LIST_PUSH(arena, merging->members,
+            (Member){plan, index, position_adding(arena, &group->results, result)});
 }
 
 static void add_members(Merging *merging, const Plan *plan) {
@@ -90,13 +92,15 @@ static const Expr *merged_subquery(Optimizer *optimizer, const Group *group) {
     }
     fields = exprs_concat(arena, fields, EXPRS(arena, expr_string(arena, column->name), column));
   }
-  const Expr *value = expr_alias(context, function_must_call(context, "named_struct", fields), "mergedValue");
+  const Expr *value =
+      expr_alias(context, function_must_call(context, "named_struct", fields), "mergedValue");
   aggregate = expand_distinct_aggregates(optimizer, aggregate);
-  return expr_new(arena, (Expr){.kind = EXPR_SUBQUERY,
-                                .type = value->type,
-                                .nullable = true,
-                                .id = context_new_id(context),
-                                .subquery = {.plan = make_project(optimizer, EXPRS(arena, value), aggregate)}});
+  return expr_new(
+      arena, (Expr){.kind = EXPR_SUBQUERY,
+                    .type = value->type,
+                    .nullable = true,
+                    .id = context_new_id(context),
+                    .subquery = {.plan = make_project(optimizer, EXPRS(arena, value), aggregate)}});
 }
 
 static const Expr *use_merged(const Expr *expr, void *state) {
@@ -121,7 +125,8 @@ const Plan *merge_scalar_subqueries(Optimizer *optimizer, const Plan *plan) {
   add_members(&merging, plan);
   if (merging.members.count < 2) return plan;
   LIST_EACH(group, merging.groups) {
-    if (group.results.count > 1) merging.groups.items[group_index].merged = merged_subquery(optimizer, &group);
+    if (group.results.count > 1)
+      merging.groups.items[group_index].merged = merged_subquery(optimizer, &group);
   }
   return plan_rewrite_up(optimizer->arena, plan, use_merged_in, &merging);
 }
