@@ -21,7 +21,7 @@ static uint32_t scala_long_hash(int64_t number) {
 }
 
 static uint32_t scala_double_hash(double number) {
-  if (number > -0x1p63 && number < 0x1p63 && number == (double)(int64_t)number) {
+  if (__builtin_fabs(number) < 0x1p63 && number == (double)(int64_t)number) {
     return scala_long_hash((int64_t)number);
   }
   return number == (float)number ? float_hash((float)number)

@@ -60,7 +60,7 @@ bool summary_compress(Accumulator *self, int group, double relative_error, Error
   int waiting = buffered_count(object);
   if (waiting == 0) return true;
   const Summary *old = (const Summary *)object.bytes;
-  const double *values = (const double *)(object.bytes + summary_bytes(old->size));
+  const double *values = (const void *)(object.bytes + summary_bytes(old->size));
   size_t total = (size_t)old->size + (size_t)waiting;
   Sample *samples =
       memory_try_alloc(total * sizeof(Sample) + 2 * (size_t)waiting * sizeof(RowWord));

@@ -84,7 +84,7 @@ ALWAYS_INLINE void pack_column(bool is_string, const uint64_t *values, const uin
                                int rows, uint64_t *restrict packed, uint32_t *restrict sizes) {
   for (int i = 0; i < rows; i++) {
     uint64_t value = values[i];
-    uint64_t bytes = is_string ? value & ~HASHED : value << 1 ^ (uint64_t)((int64_t)value >> 63);
+    uint64_t bytes = is_string ? value & ~HASHED : value << 1 ^ -(value >> 63);
     uint32_t count =
         is_string ? (uint32_t)(value >> 56) : (71 - (uint32_t)__builtin_clzll(bytes | 1)) / 8;
     bool null = nulls && nulls[i];

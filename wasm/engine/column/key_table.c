@@ -70,11 +70,12 @@ static inline uint32_t hash_print(uint64_t print) {
 
 // The slot of this print, or the free one where it belongs.
 ALWAYS_INLINE Slot *locate(KeyTable table, uint64_t print) {
+  Slot *slots = table.slots;
   uint32_t hash = hash_print(print), mask = (1u << table.bits) - 1, tag = hash << table.bits;
   for (uint32_t at = hash >> (32 - table.bits);; at = (at + 1) & mask) {
-    Slot slot = table.slots[at];
+    Slot slot = slots[at];
     if (slot == 0 || ((slot & ~mask) == tag && table.prints[slot & mask] == print)) {
-      return &table.slots[at];
+      return slots + at;
     }
   }
 }

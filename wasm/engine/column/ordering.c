@@ -103,7 +103,7 @@ static inline uint64_t decimal_word(Int128 number) {
 
 static inline uint64_t double_word(double number) {
   uint64_t bits = double_canonical_bits(number);
-  return bits ^ ((uint64_t)((int64_t)bits >> 63) | SIGN_BIT);
+  return bits ^ (-(bits >> 63) | SIGN_BIT);
 }
 
 // Seven bytes, then one more than the count of bytes left, capped at MORE_BYTES.

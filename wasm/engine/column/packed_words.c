@@ -91,8 +91,8 @@ static bool pack_strings(Packer *self, Direction direction, const Vector *key, u
   Shape shape = measure_strings(self, key);
   if (shape.shortest > shape.longest) return true;
   const uint8_t *least = (const uint8_t *)shape.least, *greatest = (const uint8_t *)shape.greatest;
-  uint64_t weights[MAX_BYTES], base = 1, floor = 0;
-  uint8_t positions[MAX_BYTES];
+  uint64_t weights[MAX_BYTES] = {0}, base = 1, floor = 0;
+  uint8_t positions[MAX_BYTES] = {0};
   int digits = 0;
   for (*packed = 0; *packed < MIN(shape.longest, MAX_BYTES); ++*packed) {
     uint64_t range = greatest[*packed] - least[*packed] + 1u;

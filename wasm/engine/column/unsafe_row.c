@@ -62,7 +62,8 @@ void unsafe_value_write(Buffer *out, const Type *type, Value value) {
     size_t start = out->length;
     buffer_repeat(out, 0, WORD);
     write_array(out, type->fields[0].type, value.items, 0, 2);
-    patch(out, start, &(uint64_t){out->length - start - WORD}, WORD);
+    uint64_t keys_size = out->length - start - WORD;
+    patch(out, start, &keys_size, WORD);
     write_array(out, type->fields[1].type, value.items, 1, 2);
   } else if (type->id == TYPE_STRUCT) {
     Region region = open_region(out, value.items.count, WORD, true);

@@ -26,7 +26,7 @@ typedef struct {
 typedef bool CursorOpener(Opening opening, const Physical *node, Cursor **out, Error *error);
 
 // Picks the operator. Stages and other wrappers are looked through.
-MUST_USE CursorOpener cursor_open;
+MUST_USE bool cursor_open(Opening opening, const Physical *node, Cursor **out, Error *error);
 
 // Gives 1 to `want` rows (at most BATCH_ROWS), or 0 at the end, valid until the next call. Under
 // a limit, `want` is the rows still missing, and a streaming operator asks its child for no more:

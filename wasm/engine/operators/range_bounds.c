@@ -210,7 +210,7 @@ static void locate_from(const RangeBounds *self, const WordNode *node, const Bat
   for (int start = 0, end; start < count; start = end) {
     end = run_end(entries, start, count);
     int at = partitions[entries[start].row];
-    bool tied = node->words[at] == entries[start].word && at < node->count;
+    bool tied = at < node->count && node->words[at] == entries[start].word;
     if (tied && node->children[at]) {
       locate_from(self, node->children[at], keys, entries + start, end - start, partitions);
       continue;
