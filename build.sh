@@ -96,7 +96,7 @@ build_site() {
 test_engine() {
   need_sanitizers
   engine_make test VARIANT=asan
-  engine_make test VARIANT=tsan T="$(grep -l -E 'pthread|tasks/|larder_open' tests/engine/*_test.c |
+  engine_make test VARIANT=tsan T="$(grep -l -E 'pthread|tasks/|client_open' tests/engine/*_test.c |
     sed 's|.*/||; s|_test\.c||' | xargs)"
 }
 
