@@ -116,7 +116,7 @@ $(OUT)/obj/%.cc.o: ../%.cc Makefile | $(LIBRARIES) $(COMPILER)
 	@mkdir -p $(@D)
 	@$(COMPILE) -std=c++17 -fno-exceptions -fno-rtti $(FLAGS) -fno-sanitize=function,vptr \
 	  $(OWN_FLAGS) -MMD -MP -c $< -o $@ \
-	  $(addprefix -isystem ,$(wildcard $(SRC)/*/include $(SRC)/dragonbox/include/dragonbox-*))
+	  $$(printf -- '-isystem %s ' $(SRC)/*/include $(SRC)/dragonbox/include/dragonbox-*)
 
 $(OUT)/lib/%.c.o: Makefile | $(LIBRARIES) $(COMPILER)
 	@mkdir -p $(@D)

@@ -15,20 +15,21 @@ double range_row_count(RangeSpec range) {
   return (double)(span / range.step + (span % range.step != 0));
 }
 
-static double row_width(const Plan *plan) {
+double row_width(ExprList columns) {
   double width = 8;
-  LIST_EACH(column, plan->output) width += type_default_size(column->type);
+  LIST_EACH(column, columns) width += type_default_size(column->type);
   return width;
 }
 
 static Statistics of_bytes(double bytes) { return (Statistics){bytes, -1}; }
 
 static Statistics of_rows(const Plan *plan, double rows) {
-  return (Statistics){rows > 0 ? rows * row_width(plan) : 1, rows};
+  return (Statistics){rows > 0 ? rows * row_width(plan->output) : 1, rows};
 }
 
 static double scaled_by_width(const Plan *plan, Statistics input) {
-  return fmax(1, floor(input.bytes * row_width(plan) / row_width(plan_child(plan))));
+  return fmax(1,
+              floor(input.bytes * row_width(plan->output) / row_width(plan_child(plan)->output)));
 }
 
 static bool joins_a_unique_side(const Plan *join) {
@@ -63,7 +64,7 @@ static Statistics leaf_statistics(const Plan *plan) {
     }
     case PLAN_LOCAL: {
       double rows = (double)plan->local->rows;
-      return (Statistics){row_width(plan) * rows, rows};
+      return (Statistics){row_width(plan->output) * rows, rows};
     }
     case PLAN_ONE_ROW: return of_bytes(1);
     default: return plan->cached ? plan->cached->statistics : of_bytes(UNKNOWN_SIZE);

@@ -5,6 +5,8 @@
 
 // Spark's size estimate.
 Statistics plan_statistics(const Plan *plan);
+// The bytes that it assumes for one row.
+double row_width(ExprList columns);
 
 // Upper bounds on the rows; INFINITY when there is none.
 double plan_max_rows(const Plan *plan);

@@ -1,6 +1,7 @@
 // Revises an adaptive plan once real sizes are known: drops what an empty stage makes empty and
 // limits that cannot be reached, and broadcasts a join side that turned out small.
 #include "operators/shuffle.h"
+#include "optimizer/estimates.h"
 #include "physical/planner.h"
 #include "scheduler/run_state.h"
 
@@ -99,12 +100,6 @@ static const Physical *bare_side(const Physical *side) {
   if (side->kind == PHYSICAL_EXCHANGE && side->exchange.origin == ORIGIN_REQUIREMENTS)
     side = side->children.items[0];
   return side;
-}
-
-static double row_width(ExprList columns) {
-  double width = 8;
-  LIST_EACH(column, columns) width += type_default_size(column->type);
-  return width;
 }
 
 // The size of a side that is a finished stage under row-by-row operators; negative if it is not.
