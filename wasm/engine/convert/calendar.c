@@ -7,30 +7,29 @@ const char *const MONTH_NAMES[12] = {"January",   "February", "March",    "April
 const char *const WEEKDAY_NAMES[7] = {"Monday", "Tuesday",  "Wednesday", "Thursday",
                                       "Friday", "Saturday", "Sunday"};
 
-static uint32_t days_before_year(uint32_t year_of_era) {
-  return year_of_era * 365 + year_of_era / 4 - year_of_era / 100;
-}
-
-static uint32_t days_before_month(uint32_t months_from_march) {
-  return (153 * months_from_march + 2) / 5;
-}
-
 int64_t date_from_civil(CivilDate date) {
   int64_t eras = floor_divide(date.year, 400) - 1;
   date.year = (int32_t)(date.year - eras * 400);
   return eras * DAYS_PER_400_YEARS + date_from_recent_civil(date);
 }
 
+// Neri and Schneider's method, in 32 bits: each division of a scaled count gives the next unit and
+// what is left of it.
 CivilDate date_to_civil(int32_t days) {
-  int64_t shifted = (int64_t)days + DAYS_FROM_YEAR_ZERO_TO_1970;
-  int64_t era = floor_divide(shifted, DAYS_PER_400_YEARS);
-  uint32_t day = (uint32_t)(shifted - era * DAYS_PER_400_YEARS);
-  uint32_t year = (day - day / 1460 + day / 36524 - day / (DAYS_PER_400_YEARS - 1)) / 365;
-  day -= days_before_year(year);
-  uint32_t months = (5 * day + 2) / 153;
-  return (CivilDate){.year = (int32_t)(era * 400 + year + (months >= 10)),
-                     .month = (int32_t)(months >= 10 ? months - 9 : months + 3),
-                     .day = (int32_t)(day - days_before_month(months) + 1)};
+  // Counting from this many eras before year 0 makes every date positive.
+  enum { ERAS_BEFORE = 14700 };
+  const uint32_t head_start =
+      (uint32_t)ERAS_BEFORE * DAYS_PER_400_YEARS - (1u << 31) + DAYS_FROM_YEAR_ZERO_TO_1970;
+  uint32_t biased = (uint32_t)days + (1u << 31);
+  uint32_t quarter_days = 4 * (biased % DAYS_PER_400_YEARS + head_start) + 3;
+  uint32_t centuries = 4 * (biased / DAYS_PER_400_YEARS) + quarter_days / DAYS_PER_400_YEARS;
+  uint32_t in_century = quarter_days % DAYS_PER_400_YEARS | 3;
+  uint32_t years = 100 * centuries + in_century / 1461, day_of_year = in_century % 1461 / 4;
+  uint32_t month_and_day = 2141 * day_of_year + 197913;
+  bool after_new_year = day_of_year >= 306;
+  return (CivilDate){.year = (int32_t)(years + after_new_year) - 400 * ERAS_BEFORE,
+                     .month = (int32_t)(month_and_day >> 16) - 12 * after_new_year,
+                     .day = (int32_t)((month_and_day & 0xFFFF) / 2141 + 1)};
 }
 
 CivilTime timestamp_to_time(int64_t micros) {
