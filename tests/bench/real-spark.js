@@ -17,11 +17,13 @@ for steps in json.loads(input()):
         exec(steps["step"])
     print((time.perf_counter() - started) * 1000)`;
   const home = process.env.LARDER_SPARK;
-  const printed = execFileSync(join(home, "bin/python"), ["-c", script], {
+  const python = join(home, "bin/python");
+  const printed = execFileSync(python, ["-c", script], {
     cwd: folder,
     input: JSON.stringify(stepsList),
     env: {
       ...process.env,
+      PYSPARK_PYTHON: python,
       JAVA_HOME: join(home, "lib/jvm"),
       TZ: "UTC",
       SPARK_LOCAL_IP: "127.0.0.1",
