@@ -10,9 +10,6 @@ sys.path.append(str(Path(__file__).parents[1] / "native"))
 import host  # noqa: E402
 from random_queries import answer, prepare  # noqa: E402
 
-# By seed and position. docs/conformance.md explains each.
-KNOWN_DIFFERENCES = {(78, 16)}
-
 
 def verdict(expected, actual):
     if actual.startswith("refused"):
@@ -33,8 +30,6 @@ def main():
         for position, (_, query, expected) in enumerate(records):
             actual = answer(spark, query)
             found = verdict(expected, actual)
-            if found == "wrong" and (seed, position) in KNOWN_DIFFERENCES:
-                found = "known to differ"
             tally[found] += 1
             if not found.startswith("same"):
                 print(f"{found}: seed {seed}: {query}\n  spark  {expected}\n  larder {actual}")

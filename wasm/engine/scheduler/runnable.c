@@ -1,6 +1,7 @@
 // Makes physical plans runnable: the counterpart of Spark turning a plan into RDDs.
 #include "operators/broadcast.h"
 #include "operators/shuffle.h"
+#include "physical/late_columns.h"
 #include "physical/planner.h"
 #include "scheduler/cached.h"
 #include "scheduler/conditions.h"
@@ -179,7 +180,8 @@ static const Physical *prepare(const Physical *node, void *state) {
     default:
       // Spark makes two RDDs for a source, and one for most other operators.
       p->query->scheduler->next_rdd += node->children.count ? 1 : 2;
-      return prepare_contents(p, node);
+      node = prepare_contents(p, node);
+      return node ? physical_defer_columns(p->arena, node) : NULL;
   }
 }
 
