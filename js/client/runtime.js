@@ -52,6 +52,8 @@ import { Status } from "./status.js";
  * @property {Promise<void>} started
  */
 
+/** @typedef {{ contents: Blob, keptAt?: Promise<string[] | undefined> }} AddedFile */
+
 const STOP_GRACE_MS = 1500;
 const DATASET_PIECE_BYTES = 4 << 20;
 const STOPPED = "Stopped.";
@@ -72,7 +74,7 @@ export class Runtime {
   #launch;
   /** @type {Connection | undefined} */
   #connection;
-  /** @type {Map<string, Blob>} */
+  /** @type {Map<string, AddedFile>} */
   #files = new Map();
   /** @type {Promise<unknown>} */
   #queue = Promise.resolve();
@@ -153,16 +155,24 @@ export class Runtime {
     );
   }
 
+  /** Resolves after the runs already waiting. */
+  async idle() {
+    await this.#queue;
+  }
+
   /**
    * Puts a read-only file in every session's folder. Runs can read it at once; the promise resolves
    * when a large file has also been copied to where reading is fastest.
    * @param {string} name
    * @param {Blob} contents
+   * @param {AddedFile["keptAt"]} [keptAt] The path of the caller's own copy in the private file
+   *   system, once it has made one. No other copy is then made.
    */
-  async addFile(name, contents) {
+  async addFile(name, contents, keptAt) {
     if (/^\.{0,2}$|[/\0]/.test(name)) throw new Error(`"${name}" is not a file name.`);
-    this.#files.set(name, contents);
-    await this.#connection?.channel.call("addFile", name, contents).catch(() => {});
+    const file = { contents, keptAt };
+    this.#files.set(name, file);
+    if (this.#connection) await this.#sendFile(this.#connection.channel, name, file);
   }
 
   /** @param {string} name */
@@ -282,10 +292,21 @@ export class Runtime {
         throw new Error(`Larder could not start: ${messageOf(error)}`);
       },
     );
-    for (const [name, contents] of this.#files) {
-      channel.call("addFile", name, contents).catch(() => {});
-    }
+    for (const [name, file] of this.#files) this.#sendFile(channel, name, file);
     return { channel, handle, started };
+  }
+
+  /**
+   * @param {Connection["channel"]} channel
+   * @param {string} name
+   * @param {AddedFile} file
+   */
+  async #sendFile(channel, name, file) {
+    channel.call("addFile", name, file.contents).catch(() => {});
+    const path = await file.keptAt;
+    if (this.#files.get(name) !== file) return;
+    const faster = path ? channel.call("useCopy", name, path) : channel.call("makeCopy", name);
+    await faster.catch(() => {});
   }
 
   /**
@@ -302,7 +323,7 @@ export class Runtime {
         options.onOutput?.(String(text), name);
       },
       events: (json) => this.#running?.options.onEvents?.(JSON.parse(json)),
-      addedBytes: (name) => (this.#files.get(name) ?? new Blob([])).arrayBuffer(),
+      addedBytes: (name) => (this.#files.get(name)?.contents ?? new Blob([])).arrayBuffer(),
       storage: (storage) => {
         const { capabilities } = this.status.value;
         if (capabilities) this.status.update({ capabilities: { ...capabilities, storage } });

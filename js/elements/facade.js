@@ -23,6 +23,11 @@ const placeholderSheet = styleSheet(placeholderStyles);
 /** @type {Promise<unknown>} Runs start in the order they were asked for, whichever panel loads first. */
 let lastReady = Promise.resolve();
 
+/** Makes runs that are asked for from now on wait. @param {Promise<unknown>} work */
+export function delayRuns(work) {
+  lastReady = Promise.allSettled([lastReady, work]);
+}
+
 const nearViewport = new IntersectionObserver(
   (entries) => {
     for (const { target, isIntersecting } of entries) {

@@ -1,30 +1,34 @@
 // The panel of <larder-files>: takes the learner's CSV files, and previews each with the line that reads it.
 
 import { html } from "lit-html";
-import { previewCsv, readableName } from "../state/csv-preview.js";
 import { size } from "../state/format.js";
-import { fileColumns } from "./completion.js";
 import { CodeElement } from "./facade.js";
+import { OwnFiles } from "./own-files.js";
 import { Panel } from "./panel.js";
-import { own } from "./runtimes.js";
 import { pickFile } from "./transfer.js";
 import { tableView } from "./views/table.js";
 
-/** @import { Preview, Sample } from "../state/csv-preview.js" */
-/** @typedef {{ bytes: number, sample?: Sample, preview?: Preview, failure?: string }} Added */
+/** @import { OwnFile } from "./own-files.js" */
 
 const START = "from pyspark.sql import SparkSession\n\nspark = SparkSession.builder.getOrCreate()";
 const SHOWN_COLUMNS = 30;
+/** @type {Partial<Record<OwnFile["storage"], string>>} */
+const NOT_KEPT = {
+  full: "This file could not be kept, because the browser's storage has no room for it.",
+  blocked: "This file could not be kept, because the browser does not let this page store it.",
+  gone: "Another tab has removed or replaced this file.",
+};
 
 export class FilesPanel extends Panel {
-  /** @type {Map<string, Added>} */
-  #files = new Map();
+  #files = new OwnFiles(this.drawSoon);
   #cell;
 
   /** @param {import("./facade.js").LazyElement} element */
   constructor(element) {
     super(element);
     this.#cell = document.getElementById(element.getAttribute("for") ?? "");
+    /** Resolves once scripts can read the files of earlier visits. */
+    this.restored = this.#files.restore();
     // Anywhere on the page, and ahead of the editor, which would paste the file's text.
     const hasFiles = (/** @type {DragEvent} */ event) =>
       event.dataTransfer?.types.includes("Files");
@@ -34,30 +38,13 @@ export class FilesPanel extends Panel {
       event.preventDefault();
       event.stopPropagation();
       for (const file of event.dataTransfer?.files ?? []) this.#add(file);
-      element.scrollIntoView({ block: "nearest" });
+      element.scrollIntoView({ block: "center" });
     };
     addEventListener("drop", onDrop, { capture: true });
   }
 
   /** @param {File} file */
-  #add = async (file) => {
-    const name = readableName(file.name);
-    /** @type {Added} */
-    const added = { bytes: file.size };
-    this.#files.set(name, added);
-    this.draw();
-    try {
-      added.preview = await previewCsv(name, file, (sample) => {
-        added.sample = sample;
-        this.draw();
-      });
-      own.addFile(name, file);
-      fileColumns.set(name, added.preview.header);
-    } catch (error) {
-      added.failure = `The browser could not read this file: ${/** @type {Error} */ (error).message}`;
-    }
-    this.draw();
-  };
+  #add = (file) => this.restored.then(() => this.#files.add(file));
 
   /** Adds to the cell, and so loses none of the learner's code. @param {string} line */
   #use(line) {
@@ -72,19 +59,36 @@ export class FilesPanel extends Panel {
   view() {
     return html`<div class="drop">
         <p><b>Drop a CSV file anywhere on this page</b>, or <button @click=${() => pickFile(".csv,.tsv,.txt", this.#add)}>choose a file</button></p>
-        <p class="status">It can be several gigabytes. It is never uploaded, and you add it again after a reload.</p>
+        <p class="status">It can be several gigabytes, and is never uploaded. This browser keeps a copy until you remove it, or close a private window. Export leaves it out.</p>
       </div>
-      <div aria-live="polite">${[...this.#files].map(([name, added]) => this.#fileView(name, added))}</div>`;
+      <div aria-live="polite">${this.#files.all.map((file) => this.#fileView(file))}</div>`;
   }
 
-  /** @param {string} name @param {Added} added */
-  #fileView(name, { bytes, sample, preview, failure }) {
-    const warnings = failure ? [failure] : preview?.warnings;
+  /** @param {OwnFile} file */
+  #fileView(file) {
+    const { label, contents, storage, sample, preview, previewing, failure } = file;
+    const { name } = label;
+    const warnings = [storageWarning(file), failure, ...(preview?.warnings.slice(0, 8) ?? [])];
+    const facts = [
+      size(contents.size),
+      storage === "copying" && "keeping a copy…",
+      storage === "kept" && "kept in this browser",
+      previewing && "looking through it…",
+    ];
     const cut = (/** @type {string[]} */ cells) =>
       cells.slice(0, SHOWN_COLUMNS).map((cell) => cell.slice(0, 80));
+    // Both buttons disappear when pressed, so the focus needs somewhere to go.
+    const press = (/** @type {"preview" | "remove"} */ action) => () => {
+      this.#files[action](file);
+      this.focus(".drop button", { preventScroll: true });
+    };
     return html`<div class="card file">
-      <div class="bar top"><span class="side-name">${name}</span><span class="status">${warnings ? size(bytes) : "Looking through it…"}</span></div>
-      ${warnings?.slice(0, 8).map((warning) => html`<p class="notice">${warning}</p>`)}
+      <div class="bar top"><span class="side-name">${name}</span><span class="status">${facts.filter(Boolean).join(", ")}</span>
+        ${preview || previewing ? null : html`<button aria-label="Preview ${name}" @click=${press("preview")}>Preview</button>`}
+        <button aria-label="Remove ${name}" @click=${press("remove")}>Remove</button>
+      </div>
+      ${storage === "copying" ? html`<progress aria-label="Copying ${name}" .value=${(file.copiedBytes ?? 0) / (contents.size || 1)}></progress>` : null}
+      ${warnings.filter(Boolean).map((warning) => html`<p class="notice">${warning}</p>`)}
       ${sample ? html`<div class="section">${tableView(`First rows of ${name}`, cut(sample.header), [{ rows: sample.rows.map(cut) }])}</div>` : null}
       ${
         preview?.code
@@ -94,4 +98,14 @@ export class FilesPanel extends Panel {
       }
     </div>`;
   }
+}
+
+/** @param {OwnFile} file */
+function storageWarning({ storage, hidesEarlier }) {
+  const afterwards =
+    hidesEarlier && storage !== "gone" ? ", which brings back the earlier file of this name" : "";
+  return (
+    NOT_KEPT[storage] &&
+    `${NOT_KEPT[storage]} Scripts here can read it until you reload${afterwards}.`
+  );
 }

@@ -7,10 +7,10 @@ export const siteRoot = new URL("../", import.meta.url);
 
 export const isGuidePage = document.documentElement.hasAttribute("data-larder-guide");
 
-export const savedWork = new SavedWork(
-  () => localStorage,
-  isGuidePage ? siteRoot.pathname : "embedded",
-);
+/** Tells apart the saved work of guides that share an origin. */
+export const guideName = isGuidePage ? siteRoot.pathname : "embedded";
+
+export const savedWork = new SavedWork(() => localStorage, guideName);
 
 /** The same whatever the query string or anchor. @param {string} elementId */
 export function savedId(elementId) {

@@ -48,8 +48,8 @@ export class Panel {
     this.#pending ??= setTimeout(this.draw, REDRAW_MS);
   };
 
-  /** @param {string} selector */
-  focus(selector) {
-    /** @type {HTMLElement | null} */ (this.#wrapper.querySelector(selector))?.focus();
+  /** @param {string} selector @param {FocusOptions} [options] */
+  focus(selector, options) {
+    /** @type {HTMLElement | null} */ (this.#wrapper.querySelector(selector))?.focus(options);
   }
 }

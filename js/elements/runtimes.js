@@ -26,10 +26,16 @@ class PageRuntime {
     return session;
   }
 
-  /** Resolves once scripts can read the file. @param {string} name @param {Blob} contents */
-  addFile(name, contents) {
+  /** @param {string} name @param {Blob} contents @param {Promise<string[] | undefined>} [keptAt] */
+  addFile(name, contents, keptAt) {
     this.fileNames.add(name);
-    this.runtime.addFile(name, contents);
+    this.runtime.addFile(name, contents, keptAt);
+  }
+
+  /** @param {string} name */
+  removeFile(name) {
+    this.fileNames.delete(name);
+    return this.runtime.removeFile(name);
   }
 
   /**

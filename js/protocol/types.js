@@ -44,6 +44,8 @@
  * @property {(run: number) => void} stop
  * @property {(session: string) => void} closeSession
  * @property {(name: string, contents: Blob) => void} addFile
+ * @property {(name: string, path: string[]) => void} useCopy See ByteSource.
+ * @property {(name: string) => void} makeCopy
  * @property {(name: string) => void} removeFile
  * @property {(session: string) => WrittenFile[]} listFiles
  * @property {(session: string, path: string) => Blob} readFile

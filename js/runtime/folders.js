@@ -59,6 +59,11 @@ export class Folders {
   }
 
   /** @param {string} name */
+  added(name) {
+    return this.#added.get(name);
+  }
+
+  /** @param {string} name */
   removeFile(name) {
     if (!this.#added.has(name)) return;
     for (const path of this.#paths.values()) this.#files.remove(`${path}/${name}`);

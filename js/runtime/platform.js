@@ -10,7 +10,9 @@
  * @typedef {object} ByteSource
  * @property {number} size
  * @property {(into: Uint8Array, offset: number) => void} read Fills `into`, which is within size.
- * @property {Promise<void>} [settled] Resolves when reading is as fast as it will get.
+ * @property {(path: string[]) => Promise<void>} [useCopy] Reads from now on from a copy that is
+ *   already in the private file system.
+ * @property {() => Promise<void>} [makeCopy] Makes a temporary one, if that would read faster.
  * @property {() => void} [close]
  */
 

@@ -47,12 +47,7 @@ export function serveClient(port, platform) {
       return result;
     };
 
-  const addFile = inTurn(async (/** @type {string} */ name, /** @type {Blob} */ contents) => {
-    const source =
-      (await platform.openBlob?.(contents)) ?? sourceOf(await client.call("addedBytes", name));
-    interpreter.folders.addFile(name, source);
-    return source;
-  });
+  const addedFile = inTurn((/** @type {string} */ name) => interpreter.folders.added(name));
 
   /** @type {Channel<ClientApi>} */
   const client = openChannel(port, {
@@ -70,7 +65,14 @@ export function serveClient(port, platform) {
     }),
     stop: (run) => stop.request(run),
     closeSession: inTurn((session) => interpreter.closeSession(session)),
-    addFile: async (name, contents) => (await addFile(name, contents)).settled,
+    addFile: inTurn(async (name, contents) => {
+      const source =
+        (await platform.openBlob?.(contents)) ?? sourceOf(await client.call("addedBytes", name));
+      interpreter.folders.addFile(name, source);
+    }),
+    useCopy: inTurn((name, path) => interpreter.folders.added(name)?.useCopy?.(path)),
+    // Scripts may run while it is made.
+    makeCopy: async (name) => (await addedFile(name))?.makeCopy?.(),
     removeFile: inTurn((name) => interpreter.folders.removeFile(name)),
     listFiles: inTurn((session) => interpreter.folders.written(session)),
     readFile: inTurn((session, path) => interpreter.folders.read(session, path)),

@@ -1,10 +1,13 @@
-// The playground's own behaviour: code that arrives in a link, and copies of the built-in files.
+// The playground's own behaviour: code that arrives in a link, kept files, and copies of the built-in files.
 
 import { carriesCode, decodeFragment } from "../../state/share-link.js";
+import { delayRuns, LazyElement } from "../facade.js";
 import { siteRoot } from "../location.js";
 import { own } from "../runtimes.js";
 import { download } from "../transfer.js";
 import { all, byId, make } from "./dom.js";
+
+/** @import { FilesPanel } from "../files-panel.js" */
 
 /**
  * Swaps the page's cell for a sandboxed one that holds the link's code. It is not run, and not saved.
@@ -35,6 +38,13 @@ export function openSharedCode() {
     (error) => notice.append(`${error.message} `, back),
   );
   return true;
+}
+
+/** Readies the learner's kept files, which a script may ask for before their panel is in view. */
+export function restoreFiles() {
+  const files = document.querySelector("larder-files");
+  if (!(files instanceof LazyElement)) return;
+  delayRuns(files.panel().then((panel) => /** @type {FilesPanel} */ (panel).restored));
 }
 
 export function offerDatasets() {

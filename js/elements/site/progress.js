@@ -25,6 +25,7 @@ export function offerTransfer() {
   byId("export-work").onclick = () => {
     try {
       download("larder-saved-work.json", new Blob([savedWork.export()]));
+      status.textContent = "Exported, without any files that you added to the playground.";
     } catch {
       status.textContent = "This browser blocks storage, so nothing has been saved.";
     }

@@ -1,7 +1,7 @@
 // The script of a guide's own pages.
 
 import "../embed.js";
-import { offerDatasets, openSharedCode } from "./playground.js";
+import { offerDatasets, openSharedCode, restoreFiles } from "./playground.js";
 import { offerTransfer, showProgress } from "./progress.js";
 import { enableQuestions } from "./questions.js";
 import { showOffline, showRuntime } from "./status.js";
@@ -13,6 +13,7 @@ if (!classList.contains("framed")) {
   enableQuestions();
   showProgress();
   offerTransfer();
+  restoreFiles();
   offerDatasets();
   showOffline();
   showRuntime({

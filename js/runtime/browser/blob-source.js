@@ -1,5 +1,5 @@
-// Reads an added file without holding it. A large one is copied to the origin's private file system,
-// whose handles read straight into the engine's heap, many times faster than a Blob can be read.
+// Reads an added file without holding it. Where it can, it reads a copy in the origin's private file
+// system, whose handles read straight into the engine's heap, many times faster than a Blob can be read.
 
 const COPIES = "larder-file-copies";
 const PIECE_BYTES = 8 << 20;
@@ -7,7 +7,7 @@ const PIECE_BYTES = 8 << 20;
 const copiesFolder = async () =>
   (await navigator.storage.getDirectory()).getDirectoryHandle(COPIES, { create: true });
 
-/** Removes the copies that are no longer in use. One whose handle is open cannot be removed. */
+/** Removes the temporary copies that are no longer in use. One whose handle is open cannot be removed. */
 export async function sweepFileCopies() {
   try {
     const folder = /** @type {any} */ (await copiesFolder());
@@ -44,21 +44,35 @@ async function copy(contents, closed) {
   }
 }
 
+/** @param {string[]} path From the root of the private file system. */
+async function fileAt(path) {
+  let folder = await navigator.storage.getDirectory();
+  for (const name of path.slice(0, -1)) folder = await folder.getDirectoryHandle(name);
+  return folder.getFileHandle(path[path.length - 1]);
+}
+
 /**
- * @param {Blob} contents
+ * @param {Blob} original
  * @returns {Promise<import("../platform.js").ByteSource>}
  */
-export async function openBlob(contents) {
+export async function openBlob(original) {
   const reader = new /** @type {any} */ (self).FileReaderSync();
   const closer = new AbortController();
+  let contents = original;
   /** @type {any} */
   let handle;
-  const useCopy = async () => {
-    handle = await copy(contents, closer.signal).catch(() => undefined);
-  };
   return {
     size: contents.size,
-    settled: contents.size > PIECE_BYTES ? useCopy() : undefined,
+    async useCopy(path) {
+      const file = await fileAt(path);
+      contents = await file.getFile();
+      // A browser without this mode gives the handle to one tab, and the others read the Blob.
+      handle = await /** @type {any} */ (file).createSyncAccessHandle({ mode: "read-only" });
+      closer.signal.onabort = () => handle.close();
+    },
+    async makeCopy() {
+      if (contents.size > PIECE_BYTES) handle = await copy(contents, closer.signal);
+    },
     close: () => closer.abort(),
     read(into, at) {
       if (handle?.read(into, { at }) === into.length) return;
