@@ -1,4 +1,4 @@
-// Reproduces the iteration order of Scala's immutable Map, as built from a Java one.
+// Reproduces the iteration order of Scala's immutable Map and Set.
 #include "dataframe/map_order.h"
 
 #include "column/java_map.h"
@@ -29,16 +29,36 @@ static void walk_trie(Arena *arena, const uint32_t *hashes, IntList entries, int
     if (slots[i].count > 1) walk_trie(arena, hashes, slots[i], shift + TRIE_BITS, out);
 }
 
-IntList map_order(Arena *arena, NameList keys) {
+static const uint32_t *hashes_of(Arena *arena, NameList keys) {
   uint32_t *hashes = NEW_ARRAY(arena, uint32_t, keys.count);
   LIST_EACH(key, keys) {
     hashes[key_index] = java_hash(type_of(TYPE_STRING), (Value){.s = str_of(key)}, true);
   }
+  return hashes;
+}
+
+static IntList scala_order(Arena *arena, const uint32_t *hashes, IntList added) {
+  if (added.count <= SCALA_ORDERED_ENTRIES) return added;
+  IntList order = {0};
+  walk_trie(arena, hashes, added, 0, &order);
+  return order;
+}
+
+IntList map_order(Arena *arena, NameList keys) {
+  const uint32_t *hashes = hashes_of(arena, keys);
   uint32_t buckets = java_map_buckets(JAVA_MAP_CAPACITY, keys.count);
   const uint32_t *order = java_map_order(arena, hashes, keys.count, buckets);
-  IntList java = {0}, scala = {0};
+  IntList java = {0};
   for (int i = 0; order && i < keys.count; i++) LIST_PUSH(arena, java, (int)order[i]);
-  if (keys.count <= SCALA_ORDERED_ENTRIES) return java;
-  walk_trie(arena, hashes, java, 0, &scala);
-  return scala;
+  return scala_order(arena, hashes, java);
+}
+
+IntList set_order(Arena *arena, NameList keys) {
+  IntList added = {0};
+  LIST_EACH(key, keys) {
+    int first = 0;
+    while (strcmp(keys.items[first], key) != 0) first++;
+    if (first == key_index) LIST_PUSH(arena, added, first);
+  }
+  return scala_order(arena, hashes_of(arena, keys), added);
 }

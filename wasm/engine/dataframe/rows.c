@@ -1,5 +1,6 @@
 // The steps that choose, order and distribute rows.
 #include "convert/number_text.h"
+#include "dataframe/map_order.h"
 #include "dataframe/step.h"
 #include "functions/signature.h"
 
@@ -28,7 +29,9 @@ static bool offset(Step *step) {
 // A name stands for every column that has it.
 static bool deduplicate(Step *step) {
   ExprList keys = {0}, columns = step->input->output;
-  LIST_EACH(name, step->names) {
+  IntList order = set_order(step->arena, step->names);
+  LIST_EACH(position, order) {
+    const char *name = step->names.items[position];
     bool found = false;
     LIST_EACH(column, columns) {
       if (!name_equal(column->name, name)) continue;

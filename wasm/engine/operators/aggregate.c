@@ -3,6 +3,7 @@
 #include "aggregates/accumulator.h"
 #include "aggregates/aggregates.h"
 #include "column/key_table.h"
+#include "operators/group_order.h"
 #include "operators/sort.h"
 #include "operators/sorter.h"
 
@@ -118,8 +119,12 @@ static bool consume(Aggregate *self, Cursor *input, Error *error) {
                             &early, error));
     TRY(accumulator_merge(measure->accumulator, &early, self->order, error));
   }
-  if (!self->table || !self->sorted_output) return true;
+  if (!self->table) return true;
   const Batch *keys = key_table_keys(self->table);
+  if (!self->sorted_output) {
+    order_hashed_groups(self->scratch, self->node, keys, self->order);
+    return true;
+  }
   return sort_rows(self->cursor.task, ordering_ascending(self->arena, keys->width), keys->columns,
                    self->order, keys->rows, error);
 }
