@@ -7,7 +7,7 @@ enum { MAX_COMPILED_FIELDS = 100 };
 
 // Functions that Spark interprets, so that a node which uses one is left out of its run.
 static const char INTERPRETED[] =
-    " approx_count_distinct pivotfirst json_tuple to_csv from_csv "
+    " approx_count_distinct pivotfirst json_tuple replicaterows to_csv from_csv "
     "schema_of_csv ";
 
 static bool is_interpreted(const Expr *expr) {

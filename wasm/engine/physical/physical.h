@@ -86,7 +86,8 @@ struct Physical {
   PhysicalKind kind;
   PhysicalList children;
   ExprList output;
-  int codegen_id;  // the n of "*(n)"; 0 outside whole-stage codegen
+  const Plan *logical;  // what it was planned for; NULL for an exchange or sort added afterwards
+  int codegen_id;       // the n of "*(n)"; 0 outside whole-stage codegen
 
   ExprList exprs, keys, order;
   const Expr *condition;

@@ -176,7 +176,7 @@ const Physical *plan_root(Planner *planner, const Plan *plan) {
   return plan_node(planner, plan, true);
 }
 
-const Physical *plan_node(Planner *planner, const Plan *plan, bool ordered) {
+static const Physical *choose_node(Planner *planner, const Plan *plan, bool ordered) {
   Arena *arena = planner->arena;
   if (is_scan(plan)) return plan_scan(planner, plan, ordered);
   if (plan->children.count == 0) return plan_leaf(planner, plan);
@@ -222,4 +222,22 @@ const Physical *plan_node(Planner *planner, const Plan *plan, bool ordered) {
       error_raise(planner->error, ERR_PROTOCOL, "The plan has not been optimized.");
       return NULL;
   }
+}
+
+typedef struct {
+  Arena *arena;
+  const Plan *plan;
+} Link;
+
+static const Physical *link_new_nodes(const Physical *node, void *state) {
+  const Link *link = state;
+  if (node->logical) return node;
+  Physical linked = *physical_map_children(link->arena, node, link_new_nodes, state);
+  linked.logical = link->plan;
+  return physical_new(link->arena, linked);
+}
+
+const Physical *plan_node(Planner *planner, const Plan *plan, bool ordered) {
+  const Physical *node = choose_node(planner, plan, ordered);
+  return node ? link_new_nodes(node, &(Link){planner->arena, plan}) : NULL;
 }

@@ -1,12 +1,17 @@
 // Revises an adaptive plan once real sizes are known: drops what an empty stage makes empty and
-// limits that cannot be reached, and broadcasts a join side that turned out small.
+// limits that cannot be reached, and broadcasts the join side that turned out small.
+#include <math.h>
+
 #include "operators/shuffle.h"
+#include "optimizer/columns.h"
 #include "optimizer/estimates.h"
 #include "physical/planner.h"
 #include "scheduler/run_state.h"
 
 // With fewer of its reducers in use than this, a shuffled side is cheaper to join as it is.
 static const double SPARSE_SHUFFLE_RATIO = 0.2;
+// Spark measures a broadcast by the pages of its hash table.
+static const double LEAST_BROADCAST_BYTES = 256 << 10;
 
 static bool stage_statistics(const Query *query, const Physical *node, Statistics *out) {
   if (node->kind != PHYSICAL_QUERY_STAGE || !query->stages.items[node->stage_number].materialized)
@@ -60,11 +65,41 @@ static bool becomes_empty(const Query *query, const Physical *node) {
   }
 }
 
+// A join's side without the sort and the exchange that only that join asked for.
+static const Physical *bare_side(const Physical *side) {
+  if (side->kind == PHYSICAL_SORT && !side->logical) side = side->children.items[0];
+  bool added = side->kind == PHYSICAL_EXCHANGE || side->kind == PHYSICAL_BROADCAST;
+  return added && !side->logical ? side->children.items[0] : side;
+}
+
+static bool is_broadcast_stage(const Physical *node) {
+  return node->kind == PHYSICAL_QUERY_STAGE && node->children.items[0]->kind == PHYSICAL_BROADCAST;
+}
+
+// An outer or anti join with nothing to match is its other side.
+static const Physical *without_empty_side(const Query *query, const Physical *join) {
+  Arena *arena = query->context.arena;
+  bool keeps_right = is_empty(query, join->children.items[0]);
+  if (!keeps_right && !is_empty(query, join->children.items[1])) return join;
+  const Physical *kept = bare_side(join->children.items[keeps_right]);
+  if (join->join.type == JOIN_EXISTENCE || is_broadcast_stage(kept)) return join;
+  if (join->join.type == JOIN_ANTI) return kept;
+  Physical padded = {PHYSICAL_PROJECT, PHYSICALS(arena, kept), join->output,
+                     .logical = join->logical};
+  LIST_EACH(column, join->output) {
+    bool own = exprs_find_id(kept->output, column->id) >= 0;
+    LIST_PUSH(arena, padded.exprs,
+              own ? column : alias_like(arena, expr_null(arena, column->type), column));
+  }
+  return physical_new(arena, padded);
+}
+
 static const Physical *propagate_empty(const Physical *node, void *state) {
   const Query *query = state;
   if (node->kind == PHYSICAL_QUERY_STAGE) return node;
   node = physical_map_children(query->context.arena, node, propagate_empty, state);
-  if (!becomes_empty(query, node)) return node;
+  if (!becomes_empty(query, node))
+    return node->kind == PHYSICAL_JOIN ? without_empty_side(query, node) : node;
   return physical_new(query->context.arena,
                       (Physical){.kind = PHYSICAL_EMPTY, .output = node->output});
 }
@@ -94,22 +129,48 @@ static const Physical *drop_slack_limits(const Physical *node, void *state) {
   return slack ? input : node;
 }
 
-// A join's side without the sort and the exchange that only that join asked for.
-static const Physical *bare_side(const Physical *side) {
-  if (side->kind == PHYSICAL_SORT && !side->global) side = side->children.items[0];
-  if (side->kind == PHYSICAL_EXCHANGE && side->exchange.origin == ORIGIN_REQUIREMENTS)
-    side = side->children.items[0];
-  return side;
+typedef struct {
+  const Query *query;
+  Arena *arena;
+  const Physical *side;
+} Estimating;
+
+static const Plan *logical_of(const Physical *node) {
+  while (!node->logical && node->children.count) node = node->children.items[0];
+  return node->logical;
 }
 
-// The size of a side that is a finished stage under row-by-row operators; negative if it is not.
-static double measured_bytes(const Query *query, const Physical *side) {
-  Statistics statistics;
-  const Physical *node = measured_stage(query, side, &statistics);
-  if (!node) return -1;
-  const Physical *content = node->children.items[0];
-  ExprList measured = content->kind == PHYSICAL_CACHE_SCAN ? content->cache.columns : node->output;
-  return statistics.bytes * row_width(side->output) / row_width(measured);
+// Finds the topmost finished stage that stands for the plan. An aggregate's is the shuffle
+// between its halves, and a cache's counts all of its columns, whichever are read.
+static bool find_measured(const Query *query, const Physical *node, const Plan *plan,
+                          Statistics *out) {
+  if (stage_statistics(query, node, out)) {
+    if (node->children.items[0]->kind == PHYSICAL_BROADCAST) out->bytes = LEAST_BROADCAST_BYTES;
+    return logical_of(node) == plan;
+  }
+  LIST_EACH(child, node->children) {
+    if (find_measured(query, child, plan, out)) return true;
+  }
+  return false;
+}
+
+static const Plan *use_measured(const Plan *plan, void *state) {
+  const Estimating *work = state;
+  CachedData measured = {0};
+  if (!find_measured(work->query, work->side, plan, &measured.statistics)) return plan;
+  return plan_new(work->arena,
+                  (Plan){PLAN_CACHED, .resolved = true, .output = plan->output,
+                         .cached = arena_copy(work->arena, &measured, sizeof measured)});
+}
+
+// The planner's estimate for a join's side, made again with the real size of each finished stage.
+static double estimated_bytes(const Query *query, const Physical *side) {
+  const Plan *plan = logical_of(side);
+  if (!plan) return INFINITY;
+  Estimating work = {query, arena_new(), side};
+  double bytes = plan_statistics(plan_rewrite_down(work.arena, plan, use_measured, &work)).bytes;
+  arena_release(work.arena);
+  return bytes;
 }
 
 static bool is_sparse(const Query *query, const Physical *side) {
@@ -131,8 +192,16 @@ static double broadcast_bytes(const Query *query, const Physical *join, const Ph
       is_sparse(query, sides[side])
           ? !outer
           : outer && adaptive_written_shuffle(query, sides[side]) && is_sparse(query, sides[!side]);
-  double bytes = demoted ? -1 : measured_bytes(query, sides[side]);
+  double bytes = demoted ? -1 : estimated_bytes(query, sides[side]);
   return bytes <= (double)query->context.settings->broadcast_threshold ? bytes : -1;
+}
+
+// Until one side has begun to be broadcast, the other may yet turn out the smaller.
+static bool is_open_to_broadcast(const Physical *node) {
+  TRY(node->kind == PHYSICAL_JOIN && !node->join.left_hint && !node->join.right_hint);
+  return node->join.strategy == JOIN_SORT_MERGE ||
+         (node->join.strategy == JOIN_BROADCAST_HASH && !node->join.null_aware &&
+          !is_broadcast_stage(node->children.items[!node->join.build_left]));
 }
 
 static const Physical *broadcast_small_sides(const Physical *node, void *state) {
@@ -140,9 +209,7 @@ static const Physical *broadcast_small_sides(const Physical *node, void *state) 
   Arena *arena = query->context.arena;
   if (node->kind == PHYSICAL_QUERY_STAGE) return node;
   node = physical_map_children(arena, node, broadcast_small_sides, state);
-  if (node->kind != PHYSICAL_JOIN || node->join.strategy != JOIN_SORT_MERGE ||
-      node->join.left_hint || node->join.right_hint)
-    return node;
+  if (!is_open_to_broadcast(node)) return node;
   const Physical *sides[] = {bare_side(node->children.items[0]),
                              bare_side(node->children.items[1])};
   double left = broadcast_bytes(query, node, sides, 0),
@@ -152,7 +219,9 @@ static const Physical *broadcast_small_sides(const Physical *node, void *state) 
   join.children = physical_list(arena, sides, 2);
   join.join.strategy = JOIN_BROADCAST_HASH;
   join.join.build_left = right < 0 || (left >= 0 && left < right);
-  return physical_new(arena, join);
+  bool as_before =
+      node->join.strategy == JOIN_BROADCAST_HASH && node->join.build_left == join.join.build_left;
+  return as_before ? node : physical_new(arena, join);
 }
 
 static int count_shuffles(const Physical *node) {
