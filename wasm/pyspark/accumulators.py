@@ -32,7 +32,7 @@ class Accumulator:
         self._value = value
 
     def _require_driver(self) -> None:
-        if state.current.in_udf:
+        if state.current.task:
             text = "Value `Accumulator.value` cannot be accessed inside tasks."
             raise coded(PySparkRuntimeError, "VALUE_NOT_ACCESSIBLE", text)
 
@@ -47,7 +47,12 @@ class Accumulator:
         self._value = value
 
     def add(self, term: Any) -> None:
-        self._value = self.accum_param.addInPlace(self._value, term)
+        if state.current.task is None:
+            self._value = self.accum_param.addInPlace(self._value, term)
+            return
+        sums = state.current.task.sums
+        so_far = sums[self] if self in sums else self.accum_param.zero(self._value)
+        sums[self] = self.accum_param.addInPlace(so_far, term)
 
     def __iadd__(self, term: Any) -> Accumulator:
         self.add(term)

@@ -10,7 +10,8 @@
 // Python keeps the real exception, and raises it in place of this one.
 #define ERR_UDF_FAILED CONDITION("PythonException", NULL, NULL)
 
-// One task's exchanges with Python.
+// One task's exchanges with Python, which an empty batch ends. A task that stops early, as under a
+// limit, sends none, and so loses its additions to accumulators as it does in Spark.
 typedef struct {
   Task *task;
   Arena *scratch;  // for one batch
@@ -29,7 +30,7 @@ static const char *request_text(Line *line, int handle, const Batch *batch) {
   for (int c = 0; batch->rows && c < batch->width; c++)
     cJSON_AddItemToArray(types, type_to_json(batch->columns[c].type));
   json_set_number(request, "udf", handle);
-  json_set_number(request, "partition", line->task->partition);
+  json_set_number(request, "line", (double)(uintptr_t)line);
   json_set_bool(request, "first", !line->started);
   return json_finish(line->scratch, request);
 }
@@ -44,6 +45,7 @@ static bool line_send(Line *line, int handle, const Batch *batch, Error *error) 
   line->payload->length = line->reply_json->length = line->reply_payload->length = 0;
   if (batch->rows) TRY(wire_write_batch(line->payload, batch, error));
   line->request = request_text(line, handle, batch);
+  line->started = batch->rows > 0;
   task_on_driver(line->task, call_host, line);
   const cJSON *reply;
   TRY(task_check(line->task, error));
@@ -58,7 +60,6 @@ bool python_consume(int handle, Cursor *rows, Error *error) {
   do {
     arena_reset(line.scratch);
     TRY(cursor_next(rows, BATCH_ROWS, &batch, error) && line_send(&line, handle, &batch, error));
-    line.started = true;
   } while (batch.rows);
   return true;
 }
@@ -102,13 +103,15 @@ static bool python_next(Cursor *self, int want, Batch *out, Error *error) {
   arena_reset(cursor->line.scratch);
   TRY(cursor_next(cursor->input, want, &input, error));
   *out = input;
-  if (input.rows == 0) return true;
+  if (input.rows == 0) {
+    int handle = cursor->udfs.items[0]->expr->udf.handle;
+    return !cursor->line.started || line_send(&cursor->line, handle, &input, error);
+  }
   *out = batch_new(cursor->line.scratch, input.width + cursor->udfs.count, input.rows);
   for (int c = 0; c < input.width; c++) out->columns[c] = input.columns[c];
   LIST_EACH(udf, cursor->udfs) {
     TRY(udf_run(&cursor->line, udf, &input, &out->columns[input.width + udf_index], error));
   }
-  cursor->line.started = true;
   return true;
 }
 

@@ -64,7 +64,7 @@ class Channel:
         # Imported late, so that a host may load the package before it has an engine.
         import _larder_host
 
-        if state.current.in_udf:
+        if state.current.task:
             raise _driver_only()
         self.require_open()
         request = {"op": op, "session": self._session, **fields, **_script_position()}
@@ -72,6 +72,7 @@ class Channel:
         text = _encode(request | {"release": released} if released else request)
         del self.released[: len(released)]
         text, rows = _larder_host.command(text, payload, self._run_udf)
+        state.current.tasks.clear()
         reply = json.loads(text)
         failure, self.udf_failure = self.udf_failure, None
         if "error" in reply:
@@ -92,7 +93,7 @@ class Channel:
         """Nothing may be raised through the engine: a failure waits for the command to end."""
         try:
             request = json.loads(text)
-            return "{}", state.current.udfs[request["udf"]].run(request, payload)
+            return "{}", state.current.udfs[request["udf"]].serve(request, payload)
         except BaseException as failure:
             self.udf_failure = self.udf_failure or failure
             return '{"failed":true}', b""

@@ -6,7 +6,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from pyspark._larder.udf_worker import PartitionWorker, UdfWorker
+    from pyspark._larder.udf_worker import Task, Worker
     from pyspark.context import SparkContext
     from pyspark.sql.session import SparkSession
 
@@ -17,9 +17,10 @@ class State:
         self.filename: str | None = None  # of the script being run
         self.context: SparkContext | None = None
         self.spark: SparkSession | None = None
-        self.udfs: list[UdfWorker | PartitionWorker] = []  # by handle
+        self.udfs: list[Worker] = []  # by handle
         self.udf_handles: dict[object, int] = {}
-        self.in_udf = False
+        self.tasks: dict[int, Task] = {}  # of the running command, by the engine's line
+        self.task: Task | None = None  # whose function is running
 
 
 current = State()

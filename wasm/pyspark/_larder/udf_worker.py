@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
@@ -14,6 +15,7 @@ from pyspark._larder import state
 from pyspark._larder.shipping import Shipped, ship
 from pyspark._larder.tracebacks import short_traceback
 from pyspark._larder.wire import Reader, Writer, read_rows
+from pyspark.accumulators import Accumulator
 from pyspark.errors import LarderError, Py4JJavaError, PythonException, unsupported
 from pyspark.sql import types as T
 
@@ -45,9 +47,43 @@ def _jvm_text(value: Any) -> str:
     raise unsupported(f"a UDF of the string type that returns a {type(value).__name__}")
 
 
+class Task:
+    """What one task of the engine keeps in Python between its batches."""
+
+    def __init__(self) -> None:
+        self.functions: dict[Worker, Callable[..., Any]] = {}  # its own copies
+        self.waiting: list[bytes] = []
+        self.sums: dict[Accumulator, Any] = {}  # reach the script if the task gets to its end
+
+
+class Worker(ABC):
+    _failure: Callable[[str], Exception]
+
+    def __init__(self, shipped: Shipped) -> None:
+        self._shipped = shipped
+
+    @abstractmethod
+    def _run(self, task: Task, kinds: list[T.DataType], payload: bytes) -> bytes: ...
+
+    def serve(self, request: dict[str, Any], payload: bytes) -> bytes:
+        """An empty payload ends the task."""
+        session = state.current
+        if request["first"]:
+            session.tasks[request["line"]] = Task()
+        task = session.tasks[request["line"]]
+        if self not in task.functions:
+            task.functions[self] = self._shipped.unpack()
+        with _as_worker(task, self._failure):
+            results = self._run(task, list(map(T.from_json, request["types"])), payload)
+        if not payload:
+            for accumulator, term in session.tasks.pop(request["line"]).sums.items():
+                accumulator.add(term)
+        return results
+
+
 @contextmanager
-def _as_worker(failure: Callable[[str], Exception]) -> Iterator[None]:
-    state.current.in_udf = True
+def _as_worker(task: Task, failure: Callable[[str], Exception]) -> Iterator[None]:
+    state.current.task = task
     try:
         with redirect_stdout(sys.stderr):
             yield
@@ -59,53 +95,48 @@ def _as_worker(failure: Callable[[str], Exception]) -> Iterator[None]:
         )
         raise failure(f"\n  {heading}\n{short_traceback(error)}") from None
     finally:
-        state.current.in_udf = False
+        state.current.task = None
 
 
-class UdfWorker:
+class UdfWorker(Worker):
+    _failure = PythonException
+
     def __init__(self, shipped: Shipped, return_type: T.DataType) -> None:
-        self._shipped = shipped
+        super().__init__(shipped)
         self._return_type = return_type
-        self._tasks: dict[int, Callable[..., Any]] = {}  # by partition
 
-    def run(self, request: dict[str, Any], payload: bytes) -> bytes:
-        partition = request["partition"]
-        if request["first"]:
-            self._tasks[partition] = self._shipped.unpack()
-        kinds = [T.from_json(kind) for kind in request["types"]]
-        with _as_worker(PythonException):
-            results = list(starmap(self._tasks[partition], Reader(payload).tuples(kinds)))
-            return Writer(_jvm_text).batches([self._return_type], [results], len(results))
+    def _run(self, task: Task, kinds: list[T.DataType], payload: bytes) -> bytes:
+        if not payload:
+            return b""
+        results = list(starmap(task.functions[self], Reader(payload).tuples(kinds)))
+        return Writer(_jvm_text).batches([self._return_type], [results], len(results))
 
 
-class PartitionWorker:
+class PartitionWorker(Worker):
     """Gathers the batches of each partition, and at its end gives the function their rows."""
 
+    _failure = Py4JJavaError
+
     def __init__(self, shipped: Shipped, schema: T.StructType, row_by_row: bool) -> None:
-        self._shipped = shipped
+        super().__init__(shipped)
         self._schema = schema
         self._row_by_row = row_by_row
-        self._tasks: dict[int, tuple[Callable[..., Any], list[bytes]]] = {}  # by partition
 
-    def run(self, request: dict[str, Any], payload: bytes) -> bytes:
-        partition = request["partition"]
-        if request["first"]:
-            self._tasks[partition] = (self._shipped.unpack(), [])
-        function, waiting = self._tasks[partition] if payload else self._tasks.pop(partition)
-        with _as_worker(Py4JJavaError):
-            if self._row_by_row:
-                for row in read_rows(self._schema, payload):
-                    function(row)
-            elif payload:
-                waiting.append(bytes(payload))
-            else:
-                rows = chain.from_iterable(read_rows(self._schema, batch) for batch in waiting)
-                outcome = function(rows)
-                deque(outcome if isinstance(outcome, Iterator) else (), maxlen=0)
+    def _run(self, task: Task, kinds: list[T.DataType], payload: bytes) -> bytes:
+        function = task.functions[self]
+        if self._row_by_row:
+            for row in read_rows(self._schema, payload):
+                function(row)
+        elif payload:
+            task.waiting.append(bytes(payload))
+        else:
+            rows = chain.from_iterable(read_rows(self._schema, batch) for batch in task.waiting)
+            outcome = function(rows)
+            deque(outcome if isinstance(outcome, Iterator) else (), maxlen=0)
         return b""
 
 
-def _handle(kind: Callable[..., UdfWorker | PartitionWorker], *arguments: object) -> int:
+def _handle(kind: Callable[..., Worker], *arguments: object) -> int:
     """The number by which the engine asks for a worker. Equal functions share one."""
     session = state.current
     if arguments not in session.udf_handles:
