@@ -30,6 +30,7 @@ from pyspark.version import __version__
     properties="_gateway _jvm listArchives listFiles resources",
 )
 class SparkContext:
+    __module__ = "pyspark.core.context"
     version = __version__
     uiWebUrl = "http://localhost:4040"
 

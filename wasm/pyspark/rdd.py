@@ -28,6 +28,8 @@ if TYPE_CHECKING:
     properties="context ctx is_cached is_checkpointed partitioner",
 )
 class RDD:
+    __module__ = "pyspark.core.rdd"
+
     def __init__(self, partitions: int, rows: list[Any] | None = None) -> None:
         self._partitions = partitions
         self._rows = rows  # of a parallelized list

@@ -279,7 +279,7 @@ const Type *sum_type(Arena *arena, const Type *type) {
 
 static bool refine_sum(const Context *context, Expr *call, Error *error) {
   const Type *type = operand_type(call, 0);
-  if (type->id == TYPE_STRING || type->id == TYPE_NULL) {
+  if (type->id == TYPE_STRING || type->id == TYPE_NULL || type->id == TYPE_TIMESTAMP) {
     type = type_of(TYPE_DOUBLE);
     call_set_arg(context, call, 0, cast_implicit(context, call->args.items[0], type));
   }

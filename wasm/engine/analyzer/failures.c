@@ -132,7 +132,10 @@ static bool share_qualifier(Analyzer *analyzer, ExprList columns) {
 static NameList suggest(Analyzer *analyzer, NameList name, ExprList input) {
   bool bare = name.count == 1 && share_qualifier(analyzer, input);
   Buffer *wanted = buffer_new(analyzer->arena);
-  LIST_EACH(part, name) buffer_printf(wanted, "%s%s", part_index ? "." : "", part);
+  LIST_EACH(part, name) {
+    if (part_index) buffer_char(wanted, '.');
+    expr_print_identifier(wanted, part);
+  }
   Suggestion *all = NEW_ARRAY(analyzer->arena, Suggestion, input.count);
   LIST_EACH(column, input) {
     NameList parts = bare ? single_name(analyzer, column->name) : full_name(analyzer, column);

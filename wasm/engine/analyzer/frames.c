@@ -1,6 +1,6 @@
 // Resolving one OVER clause: its keys, and the frame that it states or that its function implies.
 #include "analyzer/resolver.h"
-#include "plan/function.h"
+#include "plan/expr_print.h"
 
 #define MISMATCH "Cannot resolve \"%s\" due to data type mismatch: "
 
@@ -133,7 +133,7 @@ static bool resolve_frame(Analyzer *analyzer, Expr *window) {
   bool ordered = order_keys(window).count > 0;
   if (!is_aggregate(function)) {
     if (!ordered) {
-      const char *name = pretty(analyzer, function);
+      const char *name = expr_text(analyzer->arena, function, PRINT_PLAN);
       return fail_resolving(analyzer, NOWHERE, ERR_WINDOW_UNORDERED,
                             "Window function %s requires window to be ordered, please add ORDER BY "
                             "clause. For example SELECT %s(value_expr) OVER (PARTITION BY "

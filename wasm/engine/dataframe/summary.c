@@ -39,7 +39,8 @@ static bool read_percentiles(Step *step, NameList names, ExprList *out) {
           step->error, ERR_STATISTIC,
           "The statistic '%s' is not recognized. Valid statistics include `count`, "
           "`count_distinct`, `approx_count_distinct`, `mean`, `stddev`, `min`, `max`, "
-          "and percentile values.",
+          "and percentile values. Percentile must be a numeric value followed by '%%', within the "
+          "range 0%% to 100%%.",
           name);
     if (!(percent >= 0 && percent <= 100))
       return error_raise(step->error, ERR_REQUIREMENT,
@@ -90,12 +91,14 @@ static bool summary(Step *step) {
     LIST_PUSH(arena, maps, make_alias(arena, map, column->name));
   }
   LIST_EACH(name, names) LIST_PUSH(arena, labels, expr_string(arena, name));
+  const Expr *all_labels = make_cast(arena, expr_named_call(arena, "array", labels),
+                                     type_array(arena, type_of(TYPE_STRING), true), CAST_ANSI);
 
   Plan source = {PLAN_AGGREGATE, .children = PLANS(arena, step->input), .exprs = maps};
   const Plan *plan = plan_new(arena, maps.count ? source : (Plan){.kind = PLAN_ONE_ROW});
   TRY(analyze(context, step->scope->catalog, plan, &plan, step->error));
   ExprList columns = plan->output, exprs = columns;
-  const Expr *rows = CALL(arena, "explode", expr_named_call(arena, "array", labels));
+  const Expr *rows = CALL(arena, "explode", all_labels);
   LIST_PUSH(arena, exprs, make_alias(arena, rows, "summary"));
   plan = dataframe_select(arena, plan, exprs);
   TRY(analyze(context, step->scope->catalog, plan, &step->input, step->error));

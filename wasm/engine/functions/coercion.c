@@ -114,8 +114,9 @@ bool fail_differing_types(const Context *context, const Expr *call, int first, i
     buffer_printf(types, "\"%s\"", type_sql(context->arena, arg_type(call, i)));
   }
   return fail_mismatch(context, call, "DATATYPE_MISMATCH.DATA_DIFF_TYPES", error,
-                       "Input to `%s` should all be the same type, but it's %c%s%c.", call->name,
-                       as_list ? '[' : '(', buffer_string(types), as_list ? ']' : ')');
+                       "Input to `%s` should all be the same type, but it's %c%s%c.",
+                       expr_is_call(call, "case") ? "casewhen" : call->name, as_list ? '[' : '(',
+                       buffer_string(types), as_list ? ']' : ')');
 }
 
 bool call_widen_args(const Context *context, Expr *call, int first, int step, const Type **type,

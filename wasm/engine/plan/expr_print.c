@@ -47,7 +47,7 @@ void expr_print_template(Buffer *out, const char *pattern, const Expr *call, Pri
   }
 }
 
-static void print_identifier(Buffer *out, const char *name) {
+void expr_print_identifier(Buffer *out, const char *name) {
   bool plain = *name && !isdigit((unsigned char)*name);
   for (const char *at = name; *at; at++) plain &= isalnum((unsigned char)*at) || *at == '_';
   if (!plain) buffer_char(out, '`');
@@ -57,7 +57,7 @@ static void print_identifier(Buffer *out, const char *name) {
 
 static void print_qualifier(Buffer *out, NameList parts) {
   LIST_EACH(part, parts) {
-    print_identifier(out, part);
+    expr_print_identifier(out, part);
     buffer_char(out, '.');
   }
 }
@@ -69,7 +69,7 @@ static void print_id(Buffer *out, const Expr *expr) {
 static void print_column(Buffer *out, const Expr *column, PrintStyle style) {
   if (style == PRINT_SQL) {
     print_qualifier(out, column->qualifier);
-    print_identifier(out, column->name);
+    expr_print_identifier(out, column->name);
     return;
   }
   buffer_text(out, column->name);
@@ -81,7 +81,7 @@ static void print_unresolved_name(Buffer *out, NameList parts, PrintStyle style)
   LIST_EACH(part, parts) {
     if (part_index > 0) buffer_char(out, '.');
     if (style == PRINT_SQL) {
-      print_identifier(out, part);
+      expr_print_identifier(out, part);
     } else {
       buffer_printf(out, strchr(part, '.') ? "`%s`" : "%s", part);
     }
@@ -99,7 +99,7 @@ static void print_alias(Buffer *out, const Expr *alias, PrintStyle style) {
     buffer_text(out, alias->name);
     print_id(out, alias);
   } else {
-    print_identifier(out, alias->name);
+    expr_print_identifier(out, alias->name);
   }
 }
 
@@ -193,7 +193,7 @@ static void print_named_call(Buffer *out, const Expr *call, PrintStyle style) {
     print_in(out, call, style);
   } else {
     if (style == PRINT_PLAN) buffer_char(out, '\'');
-    print_identifier(out, call->name);
+    expr_print_identifier(out, call->name);
     expr_print_call(out, "", call, style);
   }
 }

@@ -13,6 +13,8 @@ void expr_print_call(Buffer *out, const char *name, const Expr *call, PrintStyle
 // Fills in a template: $0 is the call's name, $1 to $9 its operands, $* all of them.
 void expr_print_template(Buffer *out, const char *pattern, const Expr *call, PrintStyle style);
 
+// In backquotes, unless it needs none.
+void expr_print_identifier(Buffer *out, const char *name);
 void expr_print_literal(Buffer *out, const Type *type, Value value, PrintStyle style);
 // A type as schemas name it in plans, and as SQL does in the other styles.
 void expr_print_type(Buffer *out, const Type *type, PrintStyle style);

@@ -18,14 +18,18 @@ static bool requested_level(const Command *command, StorageLevel *out, Error *er
   return true;
 }
 
-static const char *requested_view(const Command *command) {
-  return json_string(command->request, "view", NULL);
+// Sets `out` to NULL when the request is not about a view.
+static bool requested_view(Command *command, const char **out, Error *error) {
+  *out = NULL;
+  return !json_get(command->request, "view") || command_view_name(command, "view", out, error);
 }
 
 static bool requested_fingerprint(Command *command, Fingerprint *out, Error *error) {
   const Plan *plan = NULL;
-  if (requested_view(command)) {
-    TRY(view_plan(command, requested_view(command), &plan, error));
+  const char *view;
+  TRY(requested_view(command, &view, error));
+  if (view) {
+    TRY(view_plan(command, view, &plan, error));
   } else {
     Frame *frame;
     TRY(command_subject(command, &frame, error));
@@ -38,15 +42,18 @@ static bool requested_fingerprint(Command *command, Fingerprint *out, Error *err
 static bool persist(Command *command, Error *error) {
   StorageLevel level;
   TRY(requested_level(command, &level, error));
-  if (requested_view(command)) return view_cache(command, requested_view(command), level, error);
+  const char *view;
+  TRY(requested_view(command, &view, error));
+  if (view) return view_cache(command, view, level, error);
   Frame *frame;
   return command_subject(command, &frame, error) &&
          cache_manager_add(command->session, frame->arena, frame_plan(frame), NULL, level, error);
 }
 
 static bool unpersist(Command *command, Error *error) {
-  if (requested_view(command))
-    return view_uncache(command, requested_view(command), "unpersist", error);
+  const char *view;
+  TRY(requested_view(command, &view, error));
+  if (view) return view_uncache(command, view, "unpersist", error);
   PlanMatch match = {0};
   return requested_fingerprint(command, &match.plan, error) &&
          cache_manager_remove(command->session, match, false, "unpersist", error);
@@ -72,7 +79,9 @@ static bool clear_cache(Command *command, Error *error) {
 }
 
 static bool refresh(Command *command, Error *error) {
-  if (requested_view(command)) return view_refresh(command, requested_view(command), error);
+  const char *view;
+  TRY(requested_view(command, &view, error));
+  if (view) return view_refresh(command, view, error);
   const char *path;
   return json_require_string(command->request, "path", &path, error) &&
          command_refresh_path(command, path_absolute(command->scratch, command->cwd, path), error);

@@ -1,23 +1,16 @@
 // The commands for views and registered functions.
 #include "session/frame_commands.h"
+#include "session/session_conditions.h"
 #include "session/views.h"
 #include "sql/sql.h"
 
-static bool requested_name(Command *command, const char **name, Error *error) {
-  TRY(json_require_string(command->request, "name", name, error));
-  const Expr *parts;
-  TRY(sql_parse_column_name(command->context.arena, *name, &parts, error));
-  Buffer joined = {0};
-  LIST_EACH(part, parts->qualifier) buffer_printf(&joined, "%s%s", part_index ? "." : "", part);
-  Arena *arena = command->context.arena;
-  *name = view_full_name(arena, buffer_finish(&joined, arena),
-                         json_bool(command->request, "global", false));
-  return true;
+static const char *with_database(const Command *command, const char *name) {
+  return view_full_name(command->context.arena, name, json_bool(command->request, "global", false));
 }
 
 static bool table(Command *command, Error *error) {
   const char *name;
-  TRY(requested_name(command, &name, error));
+  TRY(command_view_name(command, "name", &name, error));
   return command_reply_frame(
       command, plan_new(command->context.arena, (Plan){PLAN_TABLE, .name = name}), error);
 }
@@ -25,14 +18,18 @@ static bool table(Command *command, Error *error) {
 static bool create_view(Command *command, Error *error) {
   const char *name;
   Frame *frame;
-  return requested_name(command, &name, error) && command_subject(command, &frame, error) &&
-         view_create(command, name, frame_plan(frame), false,
+  const char *written = json_string(command->request, "name", "");
+  if (!sql_parse_view_name(command->context.arena, written, &name, error))
+    return error_raise(error, ERR_VIEW_NAME, "Invalid view name: %s.", written);
+  return command_subject(command, &frame, error) &&
+         view_create(command, with_database(command, name), frame_plan(frame), false,
                      json_bool(command->request, "replace", false), error);
 }
 
 static bool drop_view(Command *command, Error *error) {
   const char *name;
-  TRY(requested_name(command, &name, error));
+  TRY(json_require_string(command->request, "name", &name, error));
+  name = with_database(command, name);
   View *view = views_find(command->session, name);
   json_set_bool(command->reply, "dropped", view);
   if (!view) return true;

@@ -5,6 +5,7 @@
 
 #include "session/cache_manager.h"
 #include "session/session_conditions.h"
+#include "sql/sql.h"
 
 #define GLOBAL_PREFIX "global_temp."
 
@@ -12,6 +13,11 @@ enum { DEEPEST_VIEW = 100 };  // as spark.sql.view.maxNestedViewDepth
 
 const char *view_full_name(Arena *arena, const char *name, bool global) {
   return global ? arena_printf(arena, GLOBAL_PREFIX "%s", name) : name;
+}
+
+bool command_view_name(Command *command, const char *key, const char **out, Error *error) {
+  return json_require_string(command->request, key, out, error) &&
+         sql_parse_view_name(command->context.arena, *out, out, error);
 }
 
 const char *view_bare_name(const View *view) {

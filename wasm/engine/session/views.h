@@ -33,3 +33,6 @@ MUST_USE bool view_cache(Command *command, const char *name, StorageLevel level,
 // As the catalog does it: the caches built on a view made from SQL text go with it.
 MUST_USE bool view_uncache(Command *command, const char *name, const char *cause, Error *error);
 MUST_USE bool view_refresh(Command *command, const char *name, Error *error);
+
+// The view that a member of the request names, as SQL would write it.
+MUST_USE bool command_view_name(Command *command, const char *key, const char **out, Error *error);

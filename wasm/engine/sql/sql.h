@@ -39,5 +39,7 @@ MUST_USE bool sql_parse_expr(const Context *context, const char *text, const Exp
 MUST_USE bool sql_parse_type(Arena *arena, const char *text, const Type **out, Error *error);
 // "a INT, b STRING", or any single type.
 MUST_USE bool sql_parse_schema(Arena *arena, const char *text, const Type **out, Error *error);
+// The name of a view, with its parts joined by ".".
+MUST_USE bool sql_parse_view_name(Arena *arena, const char *text, const char **out, Error *error);
 // What F.col takes: an EXPR_NAME or EXPR_STAR, with dots and backquotes understood.
 MUST_USE bool sql_parse_column_name(Arena *arena, const char *text, const Expr **out, Error *error);

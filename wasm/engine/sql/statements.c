@@ -157,3 +157,9 @@ bool sql_parse_statement(const Context *context, const char *text, ExprList para
   }
   return parse_statement(&parser, out) && expect_end(&parser);
 }
+
+bool sql_parse_view_name(Arena *arena, const char *text, const char **out, Error *error) {
+  Parser parser;
+  return parser_init(&parser, arena, text, error) && (*out = parse_table_name(&parser)) &&
+         expect_end(&parser);
+}

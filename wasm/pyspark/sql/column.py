@@ -81,6 +81,8 @@ def _ordering(descending: bool, nulls_first: bool) -> Callable[[Column], Column]
 
 @lacks("outer")
 class Column:
+    __module__ = "pyspark.sql.classic.column"
+
     def __init__(self, kind: str, /, *args: Column, **fields: Any) -> None:
         self._kind = kind
         self._args = args

@@ -47,6 +47,8 @@ def _require_names(names: Iterable[object], condition: str, argument: str) -> No
     properties="executionInfo plot writeStream",
 )
 class DataFrame(Frame):
+    __module__ = "pyspark.sql.classic.dataframe"
+
     def _step(self, step: str, **fields: object) -> DataFrame:
         return DataFrame(self.sparkSession, self._call("frame", step=step, **fields))
 

@@ -9,6 +9,8 @@ from pyspark.sql.column import Column, to_columns
 
 
 class WindowSpec:
+    __module__ = "pyspark.sql.classic.window"
+
     def __init__(self, partitions: list[Column], order: list[Column], frame: dict[str, Any]):
         self._partitions = partitions
         self._order = order
