@@ -10,7 +10,7 @@
 #include "functions/random.h"
 #include "operators/sorter.h"
 
-enum { ROUNDS = 400, MAX_KEYS = 3 };
+enum { ROUNDS = 900, MAX_KEYS = 3 };
 
 static int round_number;
 
@@ -40,7 +40,12 @@ static Value random_value(Arena *arena, Random *random, const Type *type, int sp
   bool special = random_below(random, 6) == 0;
   int64_t number = random_below(random, spread) - spread / 2;
   switch (type->layout) {
-    case LAYOUT_I64: return (Value){.i = special ? PICK(random, LONGS) : number * 1000000007};
+    case LAYOUT_I64:
+      // An odd spread keeps the numbers close together, around a point where they wrap.
+      if (spread % 2)
+        return (Value){.i = (int64_t)((uint64_t)number + (spread % 4 == 1 ? 0 : INT64_MAX))};
+      return (Value){.i = special ? PICK(random, LONGS) : number * 1000000007};
+    case LAYOUT_I32: return (Value){.i = (int32_t)(number + (spread % 4 == 3 ? INT32_MAX : 0))};
     case LAYOUT_I128: return (Value){.decimal = number * (special ? (Int128)1 << 70 : 1)};
     case LAYOUT_F32:
     case LAYOUT_F64: return (Value){.d = special ? PICK(random, DOUBLES) : (double)number / 8};
@@ -59,7 +64,7 @@ static Value random_value(Arena *arena, Random *random, const Type *type, int sp
 static Batch random_keys(Arena *arena, Random *random, Field *fields) {
   static const TypeId TYPES[] = {TYPE_BYTE,   TYPE_SHORT,   TYPE_INT,    TYPE_LONG,   TYPE_FLOAT,
                                  TYPE_DOUBLE, TYPE_DECIMAL, TYPE_STRING, TYPE_STRING, TYPE_ARRAY};
-  static const int SIZES[] = {1, 20, 300, 3000}, SPREADS[] = {2, 50, 100000};
+  static const int SIZES[] = {1, 20, 300, 3000}, SPREADS[] = {2, 3, 50, 401, 403, 9001, 100000};
   Batch keys = batch_new(arena, 1 + random_below(random, MAX_KEYS), PICK(random, SIZES));
   for (int c = 0; c < keys.width; c++) {
     TypeId id = PICK(random, TYPES);
@@ -106,14 +111,18 @@ static int check_sort(Arena *arena, const Batch *keys, const Direction *directio
 static void check_table(Arena *arena, Random *random, const Batch *keys, const Field *fields,
                         const Direction *directions, int distinct) {
   Error error;
-  KeyTable *table = key_table_new(arena, type_struct(arena, fields, keys->width));
+  KeyTable *table = key_table_new(arena, type_struct(arena, fields, keys->width), KEYS_NUMBERED);
   KeyCoder *coder = key_coder_new(arena, table);
+  KeyTable *set = key_table_new(arena, type_struct(arena, fields, keys->width), KEYS_GATHERED);
+  KeyCoder *gatherer = key_coder_new(arena, set);
   const Batch *stored = key_table_keys(table);
   int32_t found[BATCH_ROWS], ids[BATCH_ROWS];
   for (int at = 0, rows; at < keys->rows; at += rows) {
-    rows = 1 + random_below(random, MIN(BATCH_ROWS, keys->rows - at));
+    int most = random_below(random, 2) ? BATCH_ROWS : 9;
+    rows = 1 + random_below(random, MIN(most, keys->rows - at));
     Batch part = batch_slice(arena, keys, at, rows);
     int known = stored->rows;
+    expect(key_coder_add(gatherer, &part, false, ids, &error), error.message);
     key_coder_find(key_coder_new(arena, table), &part, found);
     expect(key_coder_add(coder, &part, false, ids, &error), error.message);
     for (int i = 0; i < rows; i++) {
@@ -122,6 +131,9 @@ static void check_table(Arena *arena, Random *random, const Batch *keys, const F
     }
   }
   expect(stored->rows == distinct, "equal keys share an id");
+  const Batch *gathered = key_table_keys(set);
+  expect(gathered->rows == distinct, "equal keys are gathered once");
+  expect(check_sort(arena, gathered, directions) == distinct, "every key is gathered");
 }
 
 int main(void) {

@@ -34,6 +34,13 @@ static size_t number_size(const Type *type) {
   return type->layout == LAYOUT_I128 ? sizeof(Int128) : sizeof(int64_t);
 }
 
+static void copy_number(void *to, const void *from, const Type *type) {
+  if (type->layout == LAYOUT_I128)
+    memcpy(to, from, sizeof(Int128));
+  else
+    memcpy(to, from, sizeof(int64_t));
+}
+
 // Returns the size; with no `out`, only measures.
 static uint64_t pack(char *out, const Type *type, Value value) {
   if (type->layout == LAYOUT_STR) {
@@ -42,7 +49,7 @@ static uint64_t pack(char *out, const Type *type, Value value) {
     return sizeof(uint32_t) + value.s.length;
   }
   if (!type_is_nested(type)) {
-    if (out) memcpy(out, &value, number_size(type));
+    if (out) copy_number(out, &value, type);
     return number_size(type);
   }
   if (out) memcpy(out, &value.items.count, sizeof(uint32_t));
@@ -69,7 +76,8 @@ static Value unpack(Arena *arena, const Type *type, const char **at) {
     value.s.bytes = *at;
     *at += value.s.length;
   } else if (!type_is_nested(type)) {
-    take(at, &value, number_size(type));
+    copy_number(&value, *at, type);
+    *at += number_size(type);
   } else {
     take(at, &value.items.count, sizeof(uint32_t));
     Value *items = arena ? RAW_ARRAY(arena, Value, value.items.count) : NULL;
@@ -128,7 +136,8 @@ bool list_merge(Accumulator *self, const Batch *batch, const int32_t *groups, Er
 
 // Finds a value in its group's tally, for all groups at once.
 typedef struct {
-  KeyCoder *coder;         // of (group, value)
+  const Batch *keys;  // (group, value)
+  KeyCoder *coder;
   Buffer *offsets;         // for each such key, where its count lies in the object
   Buffer *largest_merged;  // an int32_t per group
   Arena *scratch;
@@ -139,7 +148,8 @@ static TallyIndex *tally_index(Accumulator *self, const Type *type) {
   if (self->state) return self->state;
   TallyIndex *index = RAW_ARRAY(self->heap, TallyIndex, 1);
   Field fields[] = {{"", type_of(TYPE_INT), false}, {"", type, true}};
-  KeyTable *table = key_table_new(self->heap, type_struct(self->heap, fields, 2));
+  KeyTable *table = key_table_new(self->heap, type_struct(self->heap, fields, 2), KEYS_NUMBERED);
+  index->keys = key_table_keys(table);
   index->coder = key_coder_new(self->heap, table);
   index->offsets = buffer_new(self->heap);
   index->largest_merged = buffer_new(self->heap);
@@ -158,25 +168,27 @@ bool tally_add(Accumulator *self, const Vector *values, const int64_t *counts,
   Buffer *offsets = index->offsets;
   if (!buffer_reserve(offsets, (size_t)rows * sizeof(int32_t))) return memory_fail(error);
   int32_t *offset_of = (int32_t *)offsets->data;
+  size_t known = offsets->length / sizeof *offset_of;
+  offsets->length = (size_t)index->keys->rows * sizeof *offset_of;
+  for (size_t id = known; id < (size_t)index->keys->rows; id++) {
+    Value value = vector_get(&index->keys->columns[1], (int)id);
+    if (value.null) continue;
+    int group = ((const int32_t *)index->keys->columns[0].data)[id];
+    offset_of[id] = (int32_t)object_bytes(self, group).length;
+    char *room = object_extend(self, group, sizeof(int64_t) + pack(NULL, values->type, value));
+    if (!room) return memory_fail(error);
+    memset(room, 0, sizeof(int64_t));
+    pack(room + sizeof(int64_t), values->type, value);
+  }
+  // In two loops, so that the cache misses of each overlap.
+  int32_t *places = index->ids;
+  for (int i = 0; i < rows; i++) places[i] = offset_of[places[i]];
   for (int i = 0; i < rows; i++) {
-    for (; offsets->length <= (size_t)index->ids[i] * sizeof *offset_of;
-         offsets->length += sizeof *offset_of) {
-      offset_of[offsets->length / sizeof *offset_of] = -1;
-    }
     if (vector_is_null(values, i)) continue;
-    int32_t *offset = &offset_of[index->ids[i]];
-    int64_t count = 0;
-    if (*offset < 0) {
-      Value value = vector_get(values, i);
-      *offset = (int32_t)object_bytes(self, groups[i]).length;
-      char *room = object_extend(self, groups[i], sizeof count + pack(NULL, values->type, value));
-      if (!room) return memory_fail(error);
-      memcpy(room, &count, sizeof count);
-      pack(room + sizeof count, values->type, value);
-    }
-    char *stored = (char *)object_bytes(self, groups[i]).bytes + *offset;
+    char *stored = (char *)object_bytes(self, groups[i]).bytes + places[i];
+    uint64_t count;
     memcpy(&count, stored, sizeof count);
-    count = (int64_t)((uint64_t)count + (uint64_t)(counts ? counts[i] : 1));
+    count += (uint64_t)(counts ? counts[i] : 1);
     memcpy(stored, &count, sizeof count);
   }
   return true;

@@ -21,9 +21,16 @@ static uint64_t long_string_print(Str text) {
   return stir(hash + word) | HASHED;
 }
 
+// With no branch, since empty strings and nulls come in no order.
+static inline uint64_t short_string_print(Str text) {
+  static const uint64_t NOTHING;
+  uint64_t word;
+  memcpy(&word, text.length ? text.bytes : (const char *)&NOTHING, sizeof word);
+  return (word & ((UINT64_C(1) << 8 * text.length) - 1)) | (uint64_t)text.length << 56;
+}
+
 static inline uint64_t string_print(Str text) {
-  if (text.length >= 8) return long_string_print(text);
-  return str_leading_bytes(text, text.length) | (uint64_t)text.length << 56;
+  return text.length >= 8 ? long_string_print(text) : short_string_print(text);
 }
 
 static inline uint64_t decimal_print(Int128 number) {

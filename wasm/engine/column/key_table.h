@@ -1,4 +1,4 @@
-// Numbers distinct keys 0, 1, 2... in order of first appearance: the hash table behind grouping,
+// Numbers distinct keys 0, 1, 2... in order of first appearance: the table behind grouping,
 // joins and sets. Nulls are equal to each other, as are both zeros and all NaNs.
 #pragma once
 
@@ -8,8 +8,11 @@ typedef struct KeyTable KeyTable;
 // One thread's way into a table: for adding to it, or for finding in it once it is complete.
 typedef struct KeyCoder KeyCoder;
 
+// A table that only gathers the distinct keys can be quicker. Its `ids` mean nothing.
+typedef enum { KEYS_NUMBERED, KEYS_GATHERED } KeyUse;
+
 // `schema` has one field per key column, at least one. Both end with their arena.
-KeyTable *key_table_new(Arena *arena, const Type *schema);
+KeyTable *key_table_new(Arena *arena, const Type *schema, KeyUse use);
 KeyCoder *key_coder_new(Arena *arena, KeyTable *table);
 
 // Row n is the key numbered n.

@@ -212,7 +212,9 @@ bool aggregate_open(Opening opening, const Physical *node, Cursor **out, Error *
   TRY(prepare_measures(self, opening, &columns, error));
   self->columns = program_over(opening, columns, only_child(node));
   if (node->keys.count > 0) {
-    self->table = key_table_new(arena, schema_of(arena, node->keys));
+    bool numbered = self->measure_count > 0 || node->aggregate.strategy == AGGREGATE_OBJECT_HASH;
+    self->table = key_table_new(arena, schema_of(arena, node->keys),
+                                numbered ? KEYS_NUMBERED : KEYS_GATHERED);
     self->coder = key_coder_new(arena, self->table);
   } else {
     self->group_count = 1;

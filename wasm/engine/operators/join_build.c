@@ -25,7 +25,7 @@ static bool list_members(Arena *arena, Broadcast *build, const int32_t *ids, Err
 
 static bool index_keys(Opening opening, Broadcast *build, const Type *schema, Error *error) {
   Arena *temporary = arena_child(opening.arena), *scratch = arena_child(temporary);
-  build->table = key_table_new(opening.arena, schema);
+  build->table = key_table_new(opening.arena, schema, KEYS_NUMBERED);
   KeyCoder *coder = key_coder_new(temporary, build->table);
   int rows = build->rows.rows;
   int32_t *ids;
@@ -84,8 +84,8 @@ static bool encode_strings(Arena *arena, const Batch *rows, Error *error) {
   for (int c = 0; c < rows->width && rows->rows > 0 && rows->rows <= BATCH_ROWS; c++) {
     Vector *column = &rows->columns[c];
     if (column->type->id != TYPE_STRING || column->nulls) continue;
-    KeyTable *table =
-        key_table_new(arena, type_struct(arena, &(Field){"", column->type, false}, 1));
+    KeyTable *table = key_table_new(arena, type_struct(arena, &(Field){"", column->type, false}, 1),
+                                    KEYS_NUMBERED);
     int32_t ids[BATCH_ROWS];
     TRY(key_coder_add(key_coder_new(arena, table), &(Batch){rows->rows, 1, column}, true, ids,
                       error));

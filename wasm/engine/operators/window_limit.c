@@ -80,7 +80,7 @@ static bool open_sorted_input(Opening opening, const Physical *node, Cursor **ou
       program_over(opening, exprs_concat(arena, node->keys, exprs_range(node->order, 0, 1)), sort);
   self->direction = ordering_of(arena, node->order).directions[0];
   if (node->keys.count > 0) {
-    KeyTable *table = key_table_new(arena, schema_of(arena, node->keys));
+    KeyTable *table = key_table_new(arena, schema_of(arena, node->keys), KEYS_NUMBERED);
     self->coder = key_coder_new(arena, table);
     self->partitions = key_table_keys(table);
   }
