@@ -12,8 +12,9 @@
 // Milliseconds since 1970. Any thread.
 double host_now_ms(void);
 
-// True once the user has asked to stop the running command. Polled every few milliseconds.
-bool host_stop_requested(void);
+// True once the user has asked to stop the running command. Polled every few milliseconds, or
+// `often`: once a batch, when a host that is slow to ask may put off its answer for a few calls.
+bool host_stop_requested(bool often);
 
 // Delivers a JSON array of events.
 void host_events(const char *json, size_t length);

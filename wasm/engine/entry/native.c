@@ -26,7 +26,8 @@ void larder_native_fill(Buffer *buffer, const void *bytes, size_t length) {
 
 void larder_native_stop_after(int polls) { polls_until_stop = polls; }
 
-bool host_stop_requested(void) {
+bool host_stop_requested(bool often) {
+  (void)often;
   if (polls_until_stop > 1) {
     polls_until_stop--;
     return false;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/host.h"
+#include "base/numbers.h"
 #include "entry/larder.h"
 
 // Imports, declared to the linker in wasm/host/imports.js.
@@ -23,12 +24,21 @@ bool js_file_append(const char *path, const void *bytes, int32_t length);
 
 double host_now_ms(void) { return js_now_ms(); }
 
-bool host_stop_requested(void) {
+// Calling JavaScript costs as much as a quick batch, so while batches are quick most are skipped.
+bool host_stop_requested(bool often) {
+  enum { QUICK_MS = 2, LONGEST_STRIDE = 32 };
+  static int stride = 1, skipped;
+  static double asked_ms;
+  if (often && ++skipped < stride) return false;
+  double now = host_now_ms();
+  stride = often && now - asked_ms < QUICK_MS ? MIN(2 * stride, LONGEST_STRIDE) : 1;
+  skipped = 0;
+  asked_ms = now;
 #if !LARDER_THREADS
   // With no shared memory, Stop arrives as a message, which only the event loop can deliver.
   enum { MESSAGE_INTERVAL_MS = 50 };
   static double next_ms;
-  if (host_now_ms() >= next_ms) {
+  if (now >= next_ms) {
     if (next_ms > 0) js_take_messages();
     next_ms = host_now_ms() + MESSAGE_INTERVAL_MS;
   }

@@ -169,7 +169,7 @@ bool pool_run(Pool *pool, const TaskSet *set, Error *error) {
     pthread_cond_broadcast(&pool->work_ready);
   }
   while (has_work(&group) || group.reported < group.started) {
-    if (!group.on_driver && host_stop_requested()) group.stopped = true;
+    if (!group.on_driver && host_stop_requested(false)) group.stopped = true;
     if (group.errands)
       run_errand(&group);
     else if (group.reported < group.started && group.slots[group.reported].ended)
@@ -188,7 +188,7 @@ bool pool_run(Pool *pool, const TaskSet *set, Error *error) {
 
 bool task_check(Task *task, Error *error) {
   TaskGroup *group = task->group;
-  if (group->on_driver && host_stop_requested()) group->stopped = true;
+  if (group->on_driver && host_stop_requested(true)) group->stopped = true;
   if (group->stopped || group->first_failed < task->index)
     return error_raise(error, ERR_STOPPED, "The query was stopped.");
   return memory_check(error);
