@@ -10,6 +10,7 @@
 #include "csv/encoding.h"
 #include "csv/short_numbers.h"
 #include "functions/random.h"
+#include "functions/text.h"
 
 enum { ROUNDS = 300000 };
 
@@ -71,9 +72,43 @@ static void check_round_trips(Random *random) {
   double_format(number, text);
   expect(double_parse(str_of(text), &read) && (read == number || isnan(number)), "printed double",
          text);
-  integer_format((int64_t)bits, text);
-  expect(integer_parse(str_of(text), INT64_MIN, INT64_MAX, &whole) && whole == (int64_t)bits,
-         "printed integer", text);
+  char printed[NUMBER_TEXT_SIZE];
+  whole = (int64_t)bits >> random_below(random, 64);
+  int length = snprintf(printed, sizeof printed, "%lld", (long long)whole);
+  expect(integer_format(whole, text) == length && !strcmp(text, printed), "printed integer", text);
+}
+
+// Instants on either side of a boundary, from 1970 out to the extremes.
+static void check_units(Random *random) {
+  static const struct {
+    int64_t unit;
+    int32_t period;
+  } COUNTS[] = {
+      {MICROS_PER_DAY, 0}, {MICROS_PER_HOUR, 24}, {MICROS_PER_MINUTE, 60}, {MICROS_PER_SECOND, 60}};
+  int choice = random_below(random, 4);
+  int64_t unit = COUNTS[choice].unit, period = COUNTS[choice].period, micros[5];
+  int64_t boundary = (random_long(random) >> (1 + random_below(random, 30))) / unit * unit;
+  for (int i = 0; i < 5; i++) micros[i] = boundary + i - 2;
+  int32_t counts[5];
+  timestamps_count_units(micros, 5, unit, (int32_t)period, counts);
+  for (int i = 0; i < 5; i++) {
+    int64_t units = floor_divide(micros[i], unit);
+    expect(counts[i] == (period ? floor_modulo(units, period) : units), "units of a timestamp", "");
+  }
+}
+
+// Two letters make near misses common, and text runs on past each string's end.
+static void check_searches(Random *random) {
+  char bytes[128] = {0};
+  for (int i = 0; i < 100; i++) bytes[i] = random_below(random, 12) ? 'a' : '\xe9';
+  Str text = {bytes, (uint32_t)random_below(random, 50)},
+      part = {bytes + 50, (uint32_t)random_below(random, 36)};
+  int order = str_compare(text, part);
+  expect(text_compare(text, part) == (order > 0) - (order < 0), "order", bytes);
+  expect(text_equal(text, part) == !order, "equality", bytes);
+  const char *found = memmem(bytes, text.length, part.bytes, part.length);
+  expect(text_find(text, part, 0) == (found ? found - bytes : -1), "search", bytes);
+  expect(text_is_ascii(text) == !memchr(bytes, '\xe9', text.length), "ASCII", bytes);
 }
 
 static void check_times(Random *random) {
@@ -138,6 +173,8 @@ int main(void) {
     check_numbers(&random);
     check_round_trips(&random);
     check_times(&random);
+    check_units(&random);
+    check_searches(&random);
     check_utf8(&random);
     if (round % 64 == 0) check_short_numbers(&random);
   }

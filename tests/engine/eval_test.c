@@ -80,12 +80,12 @@ static const Expr *random_expr(Trial *trial, int depth) {
   static const struct {
     const char *name;
     int count;
-  } CALLS[] = {{"+", 2},        {"-", 2},      {"*", 2},     {"/", 2},     {"%", 2},
-               {"div", 2},      {"pmod", 2},   {"=", 2},     {"<", 2},     {">=", 2},
-               {"<=>", 2},      {"and", 2},    {"or", 2},    {"and", 2},   {"or", 2},
-               {"not", 1},      {"isnull", 1}, {"if", 3},    {"if", 3},    {"case", 4},
-               {"coalesce", 3}, {"in", 3},     {"round", 1}, {"upper", 1}, {"contains", 2},
-               {"length", 1},   {"abs", 1}};
+  } CALLS[] = {{"+", 2},        {"-", 2},      {"*", 2},      {"/", 2},     {"%", 2},
+               {"div", 2},      {"pmod", 2},   {"=", 2},      {"<", 2},     {">=", 2},
+               {"<=>", 2},      {"and", 2},    {"or", 2},     {"and", 2},   {"or", 2},
+               {"not", 1},      {"isnull", 1}, {"if", 3},     {"if", 3},    {"case", 4},
+               {"coalesce", 3}, {"in", 3},     {"round", 1},  {"upper", 1}, {"contains", 2},
+               {"length", 1},   {"abs", 1},    {"concat", 3}, {"lower", 1}};
   Arena *arena = trial->context.arena;
   if (depth == 0) {
     if (draw(&trial->seed, 4)) return trial->input.items[draw(&trial->seed, WIDTH)];

@@ -11,32 +11,51 @@ enum { FOLD_AND, FOLD_OR, FOLD_XOR, FOLD_PRODUCT };
 
 #define INTEGER_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
+// Most rows change nothing, and a test that is true for NaN too finds them quickly.
+#define MAY_PASS(value, kept) (sign == GREATEST ? !((value) <= (kept)) : !((value) >= (kept)))
+
 ALWAYS_INLINE void keep_extreme_numbers(int sign, Vector *field, const Vector *input,
                                         const int32_t *groups, int rows) {
   uint8_t *empty = field->nulls;
   const uint8_t *nulls = input->nulls;
-#define KEEP(ctype, compare)                                                  \
-  for (int i = 0; i < rows; i++) {                                            \
-    int group = group_at(groups, i);                                          \
-    ctype value = ((const ctype *)input->data)[i];                            \
-    ctype *kept = (ctype *)field->data + group;                               \
-    if (nulls && nulls[i]) continue;                                          \
-    if (__builtin_expect(compare(value, *kept) == sign || empty[group], 0)) { \
-      *kept = value;                                                          \
-      empty[group] = 0;                                                       \
-    }                                                                         \
-  }                                                                           \
+#define KEEP(ctype, Flag, compare)                                                               \
+  {                                                                                              \
+    const ctype *values = input->data;                                                           \
+    ctype *kept = field->data, best = kept[0];                                                   \
+    Flag any = groups || empty[0];                                                               \
+    for (int i = 0, end = any ? 0 : rows; i < end; i++) any |= -(Flag)MAY_PASS(values[i], best); \
+    for (int i = 0; any && i < rows; i++) {                                                      \
+      int group = group_at(groups, i);                                                           \
+      if (__builtin_expect(!(MAY_PASS(values[i], kept[group]) | empty[group]), 1)) continue;     \
+      if ((nulls && nulls[i]) || !(empty[group] || compare(values[i], kept[group]) == sign))     \
+        continue;                                                                                \
+      kept[group] = values[i];                                                                   \
+      empty[group] = 0;                                                                          \
+    }                                                                                            \
+  }                                                                                              \
   break
   switch (input->type->layout) {
-    case LAYOUT_I8: KEEP(int8_t, INTEGER_COMPARE);
-    case LAYOUT_I16: KEEP(int16_t, INTEGER_COMPARE);
-    case LAYOUT_I32: KEEP(int32_t, INTEGER_COMPARE);
-    case LAYOUT_I64: KEEP(int64_t, INTEGER_COMPARE);
-    case LAYOUT_I128: KEEP(Int128, INTEGER_COMPARE);
-    case LAYOUT_F32: KEEP(float, double_compare);
-    default: KEEP(double, double_compare);
+    case LAYOUT_I8: KEEP(int8_t, int8_t, INTEGER_COMPARE);
+    case LAYOUT_I16: KEEP(int16_t, int16_t, INTEGER_COMPARE);
+    case LAYOUT_I32: KEEP(int32_t, int32_t, INTEGER_COMPARE);
+    case LAYOUT_I64: KEEP(int64_t, int64_t, INTEGER_COMPARE);
+    case LAYOUT_I128: KEEP(Int128, int64_t, INTEGER_COMPARE);
+    case LAYOUT_F32: KEEP(float, int32_t, double_compare);
+    default: KEEP(double, int64_t, double_compare);
   }
 #undef KEEP
+}
+
+static bool keep_extreme_strings(Accumulator *self, const Vector *input, const int32_t *groups,
+                                 int rows, Error *error) {
+  const Str *texts = input->data, *kept = self->fields[0].data;
+  const uint8_t *empty = self->fields[0].nulls;
+  for (int i = 0, sign = self->variant; i < rows; i++) {
+    int group = group_at(groups, i);
+    if ((empty[group] || text_compare(texts[i], kept[group]) == sign) && !vector_is_null(input, i))
+      TRY(accumulator_keep(self, 0, group, (Value){.s = texts[i]}, error));
+  }
+  return true;
 }
 
 // Positive when the row is further out than what the group has kept, or the group has nothing.
@@ -49,7 +68,9 @@ static int compare_to_kept(const Accumulator *self, const Vector *kept, int grou
 static bool keep_extremes(Accumulator *self, const Batch *batch, const int32_t *groups,
                           Error *error) {
   const Vector *input = &batch->columns[0];
-  if (input->type->layout == LAYOUT_STR || type_is_nested(input->type)) {
+  if (input->type->layout == LAYOUT_STR)
+    return keep_extreme_strings(self, input, groups, batch->rows, error);
+  if (type_is_nested(input->type)) {
     for (int i = 0; i < batch->rows; i++) {
       int group = group_at(groups, i);
       if (compare_to_kept(self, &self->fields[0], group, input, i) <= 0) continue;

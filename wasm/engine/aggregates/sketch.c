@@ -41,9 +41,11 @@ static bool sketch_update(Accumulator *self, const Batch *batch, const int32_t *
                           UNUSED Error *error) {
   const Vector *input = &batch->columns[0];
   int bits = index_bits_of(self->call);
+  uint64_t hashes[BATCH_ROWS];
+  hash_column_xx(input, batch->rows, hashes);
   for (int i = 0; i < batch->rows; i++) {
     if (vector_is_null(input, i)) continue;
-    uint64_t hash = (uint64_t)hash_value_xx(input->type, vector_get(input, i), HASH_SEED);
+    uint64_t hash = hashes[i];
     int level = __builtin_clzll(hash << bits | (uint64_t)1 << (bits - 1)) + 1;
     register_raise(self->fields, group_at(groups, i), (uint32_t)(hash >> (64 - bits)),
                    (uint64_t)level);

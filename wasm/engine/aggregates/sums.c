@@ -113,6 +113,13 @@ ALWAYS_INLINE bool add_integers(Layout layout, int64_t *restrict sums, const Vec
   const void *data = input->data;
   const uint8_t *nulls = input->nulls;
   int64_t signs = 0, running = sums[0];
+  // A batch of ints cannot carry a modest sum over the edge, so no step need be checked.
+  if (layout == LAYOUT_I32 && !groups && !nulls && running > INT64_MIN / 2 &&
+      running < INT64_MAX / 2) {
+    for (int i = 0; i < rows; i++) running += ((const int32_t *)data)[i];
+    sums[0] = running;
+    return false;
+  }
   for (int i = 0; i < rows; i++) {
     int64_t value = layout == LAYOUT_I64   ? ((const int64_t *)data)[i]
                     : layout == LAYOUT_I32 ? ((const int32_t *)data)[i]

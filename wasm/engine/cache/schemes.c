@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#include "base/wide_text.h"
+
 enum { MOST_DICTIONARY_ENTRIES = 32767 };
 static const double WORTHWHILE_RATIO = 0.8;
 
@@ -24,22 +26,35 @@ ALWAYS_INLINE int64_t delta_of(int64_t value, int64_t previous, int width) {
   return width == 4 ? (int32_t)delta : (int64_t)delta;
 }
 
-ALWAYS_INLINE bool needs_escape(int64_t delta) { return (uint64_t)delta + 127 > 254; }
+#define NEEDS_ESCAPE(unsigned_delta) ((unsigned_delta) + 127 > 254)
 
 ALWAYS_INLINE bool measure_integers(int width, PlainValues values, bool compress,
                                     SchemeChoice *best) {
-  int64_t lower = load_integer(values.bytes, width), upper = lower;
   uint32_t runs = 1, escapes = 1;
-  for (uint32_t i = 1; i < values.count; i++) {
-    int64_t value = load_integer(values.bytes + i * width, width);
-    int64_t delta = delta_of(value, load_integer(values.bytes + (i - 1) * width, width), width);
-    lower = MIN(lower, value);
-    upper = MAX(upper, value);
-    runs += delta != 0;
-    escapes += needs_escape(delta);
+  // Counting in the values' own width lets the compiler take several at a time.
+#define MEASURE(Signed, Unsigned)                                                          \
+  {                                                                                        \
+    Signed lower = (Signed)load_integer(values.bytes, width), upper = lower;               \
+    Unsigned changes = 0, jumps = 0;                                                       \
+    for (size_t i = 1; i < values.count; i++) {                                            \
+      Signed value = (Signed)load_integer(values.bytes + i * width, width);                \
+      Unsigned delta =                                                                     \
+          (Unsigned)value - (Unsigned)load_integer(values.bytes + (i - 1) * width, width); \
+      lower = MIN(lower, value);                                                           \
+      upper = MAX(upper, value);                                                           \
+      changes += delta != 0;                                                               \
+      jumps += NEEDS_ESCAPE(delta);                                                        \
+    }                                                                                      \
+    best->lower = (Value){.i = lower};                                                     \
+    best->upper = (Value){.i = upper};                                                     \
+    runs += (uint32_t)changes;                                                             \
+    escapes += (uint32_t)jumps;                                                            \
   }
-  best->lower = (Value){.i = lower};
-  best->upper = (Value){.i = upper};
+  if (width == 8)
+    MEASURE(int64_t, uint64_t)
+  else
+    MEASURE(int32_t, uint32_t)
+#undef MEASURE
   if (!compress || values.type->id == TYPE_DECIMAL) return false;
   offer(best, values, SCHEME_RUN_LENGTH, (uint64_t)runs * (width + 4));
   if (values.type->id == TYPE_BOOLEAN)
@@ -53,16 +68,17 @@ ALWAYS_INLINE bool measure_integers(int width, PlainValues values, bool compress
 // NaN counts as the greatest value, as it does in comparisons, so pruning loses no row.
 ALWAYS_INLINE void measure_floats(int width, PlainValues values, SchemeChoice *out) {
   double lower = INFINITY, upper = -INFINITY;
-  uint32_t numbers = 0;
+  uint32_t nans = 0;
   for (uint32_t i = 0; i < values.count; i++) {
     double value = width == 4 ? ((const float *)(const void *)values.bytes)[i]
                               : ((const double *)(const void *)values.bytes)[i];
+    if (__builtin_expect((value >= lower) & (value <= upper), 1)) continue;
     lower = value < lower ? value : lower;
     upper = value > upper ? value : upper;
-    numbers += value == value;
+    nans += value != value;
   }
-  out->lower = (Value){.d = numbers ? lower : NAN};
-  out->upper = (Value){.d = numbers == values.count ? upper : NAN};
+  out->lower = (Value){.d = nans < values.count ? lower : NAN};
+  out->upper = (Value){.d = nans ? NAN : upper};
 }
 
 ALWAYS_INLINE Str string_at(const char *at) { return (Str){at + 4, (uint32_t)load_integer(at, 4)}; }
@@ -76,11 +92,6 @@ ALWAYS_INLINE uint64_t value_key(const char *at, uint32_t size) {
     key = (key ^ key >> 32) + (uint64_t)load_integer(at + MIN(done, size - 8), 8);
   }
   return key;
-}
-
-ALWAYS_INLINE bool same_value(const char *a, const char *b, uint32_t size) {
-  if (size <= 8) return value_key(a, size) == value_key(b, size);
-  return str_shared_prefix(a, b, size) == size;
 }
 
 // Gives up as soon as the dictionary can no longer win. False only when memory is refused.
@@ -102,7 +113,7 @@ ALWAYS_INLINE bool offer_dictionary(int width, Arena *scratch, PlainValues value
     uint32_t slot = (uint32_t)(((key ^ key >> 29) * 0xBF58476D1CE4E5B9) >> (64 - bits)), found;
     while ((found = slots[slot]) &&
            !(keys[found - 1] == key &&
-             (width || same_value(at, values.bytes + entries[found - 1], size))))
+             (width || bytes_equal(at, values.bytes + entries[found - 1], size))))
       slot = (slot + 1) & ((1u << bits) - 1);
     if (!found) {
       bytes += size;
@@ -121,17 +132,22 @@ ALWAYS_INLINE bool offer_dictionary(int width, Arena *scratch, PlainValues value
   return true;
 }
 
-ALWAYS_INLINE void widen_bounds(Str value, Str *lower, Str *upper) {
-  if (str_compare(value, *upper) > 0)
+// Returns whether the value lay outside them.
+ALWAYS_INLINE bool widen_bounds(Str value, Str *lower, Str *upper) {
+  if (text_compare(value, *upper) > 0)
     *upper = value;
-  else if (str_compare(value, *lower) < 0)
+  else if (text_compare(value, *lower) < 0)
     *lower = value;
+  else
+    return false;
+  return true;
 }
 
-// A finished dictionary spares a look at every string.
-static void measure_strings(PlainValues values, bool compress, SchemeChoice *best) {
+// A finished dictionary spares a look at every string. Without one, returns the bytes of strings
+// that are sure to be distinct, because each widened the bounds.
+static uint64_t measure_strings(PlainValues values, bool compress, SchemeChoice *best) {
   Str lower = string_at(values.bytes), upper = lower;
-  uint64_t run_bytes = 8 + (uint64_t)lower.length;
+  uint64_t run_bytes = 8 + (uint64_t)lower.length, distinct_bytes = 0;
   if (best->codes) {
     for (uint32_t i = 1; i < best->entry_count; i++)
       widen_bounds(string_at(values.bytes + best->entries[i]), &lower, &upper);
@@ -142,26 +158,47 @@ static void measure_strings(PlainValues values, bool compress, SchemeChoice *bes
     Str previous = lower;
     for (uint32_t i = 1; i < values.count; i++) {
       Str value = string_at(previous.bytes + previous.length);
-      if (!str_equal(value, previous)) {
-        run_bytes += 8 + value.length;
-        widen_bounds(value, &lower, &upper);
-      }
+      bool widened = widen_bounds(value, &lower, &upper);
+      if (widened) distinct_bytes += 4 + value.length;
+      if (widened || !text_equal(value, previous)) run_bytes += 8 + value.length;
       previous = value;
     }
   }
   best->lower = (Value){.s = lower};
   best->upper = (Value){.s = upper};
   if (compress) offer(best, values, SCHEME_RUN_LENGTH, run_bytes);
+  return distinct_bytes;
+}
+
+static bool start_ascending(PlainValues values) {
+  enum { SAMPLE = 12 };
+  Str previous = string_at(values.bytes);
+  for (uint32_t i = 1; i < MIN(values.count, SAMPLE); i++) {
+    Str value = string_at(previous.bytes + previous.length);
+    TRY(text_compare(previous, value) < 0);
+    previous = value;
+  }
+  return true;
+}
+
+// Sorted strings, such as ids, are measured first, which may rule a dictionary out unbuilt.
+static bool choose_for_strings(Arena *scratch, PlainValues values, bool compress,
+                               SchemeChoice *best) {
+  bool measured = !compress || start_ascending(values);
+  uint64_t entry_bytes = measured ? measure_strings(values, compress, best) : 0;
+  if (compress &&
+      would_win(best, values, SCHEME_DICTIONARY, 2 * (uint64_t)values.count + entry_bytes))
+    TRY(offer_dictionary(0, scratch, values, best));
+  if (!measured) measure_strings(values, compress, best);
+  return true;
 }
 
 bool scheme_choose(Arena *scratch, PlainValues values, bool compress, SchemeChoice *out) {
   *out = (SchemeChoice){.scheme = SCHEME_PLAIN, .bytes = values.length};
   if (values.count == 0) return true;
   int width = cached_width(values.type);
-  if (values.type->id == TYPE_STRING) {
-    if (compress) TRY(offer_dictionary(0, scratch, values, out));
-    measure_strings(values, compress, out);
-  } else if (type_is_floating(values.type)) {
+  if (values.type->id == TYPE_STRING) return choose_for_strings(scratch, values, compress, out);
+  if (type_is_floating(values.type)) {
     WITH_WIDTH(width, measure_floats, values, out);
   } else if (WITH_WIDTH(width, measure_integers, values, compress, out)) {
     return width == 4 ? offer_dictionary(4, scratch, values, out)
@@ -178,7 +215,7 @@ ALWAYS_INLINE void write_runs(int width, PlainValues values, char *out) {
   for (const char *at = values.bytes, *end = at + values.length; at < end;) {
     const char *first = at;
     uint32_t size = plain_size(first, width), length = 0;
-    for (; at < end && same_value(at, first, size); at += size) length++;
+    for (; at < end && bytes_equal(at, first, size); at += size) length++;
     out = put(put(out, first, size), &length, sizeof length);
   }
 }
@@ -188,7 +225,7 @@ ALWAYS_INLINE void write_deltas(int width, PlainValues values, char *out) {
   for (uint32_t i = 0; i < values.count; i++) {
     int64_t value = load_integer(values.bytes + i * width, width),
             delta = delta_of(value, previous, width);
-    bool escape = i == 0 || needs_escape(delta);
+    bool escape = i == 0 || NEEDS_ESCAPE((uint64_t)delta);
     *out++ = (char)(escape ? DELTA_ESCAPE : delta);
     if (escape) out = put(out, &value, (size_t)width);
     previous = value;

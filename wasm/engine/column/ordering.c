@@ -13,17 +13,6 @@ Ordering ordering_ascending(Arena *arena, int count) {
   return (Ordering){directions, count};
 }
 
-ALWAYS_INLINE int compare_strings(Str a, Str b) {
-  uint32_t shared = MIN(a.length, b.length);
-  for (uint32_t at = 0; at < shared; at += 8) {
-    uint32_t count = MIN(shared - at, 8);
-    uint64_t x = str_leading_bytes((Str){a.bytes + at, count}, count);
-    uint64_t y = str_leading_bytes((Str){b.bytes + at, count}, count);
-    if (x != y) return __builtin_bswap64(x) < __builtin_bswap64(y) ? -1 : 1;
-  }
-  return NUMBER_COMPARE(a.length, b.length);
-}
-
 ALWAYS_INLINE int compare_present(Layout layout, const Vector *a, int i, const Vector *b, int j) {
 #define BOTH(ctype, compare) compare(((const ctype *)a->data)[i], ((const ctype *)b->data)[j])
   switch (layout) {
@@ -34,7 +23,7 @@ ALWAYS_INLINE int compare_present(Layout layout, const Vector *a, int i, const V
     case LAYOUT_I128: return BOTH(Int128, NUMBER_COMPARE);
     case LAYOUT_F32: return BOTH(float, double_compare);
     case LAYOUT_F64: return BOTH(double, double_compare);
-    case LAYOUT_STR: return BOTH(Str, compare_strings);
+    case LAYOUT_STR: return BOTH(Str, text_compare);
     default: return value_compare(a->type, vector_get(a, i), vector_get(b, j));
   }
 #undef BOTH
@@ -52,22 +41,8 @@ int ordering_compare(Ordering ordering, const Vector *a, int row_a, const Vector
   return 0;
 }
 
-ALWAYS_INLINE bool strings_differ(Str a, Str b) {
-  if (a.length != b.length) return true;
-  if (a.length <= 8) return str_leading_bytes(a, a.length) != str_leading_bytes(b, a.length);
-  uint64_t x, y, difference = 0;
-  for (uint32_t at = 0; at + 8 < a.length; at += 8) {
-    memcpy(&x, a.bytes + at, sizeof x);
-    memcpy(&y, b.bytes + at, sizeof y);
-    difference |= x ^ y;
-  }
-  memcpy(&x, a.bytes + a.length - 8, sizeof x);
-  memcpy(&y, b.bytes + a.length - 8, sizeof y);
-  return difference | (x ^ y);
-}
-
 ALWAYS_INLINE bool present_differ(Layout layout, const Vector *a, const Vector *b, int row) {
-  if (layout == LAYOUT_STR) return strings_differ(((Str *)a->data)[row], ((Str *)b->data)[row]);
+  if (layout == LAYOUT_STR) return !text_equal(((Str *)a->data)[row], ((Str *)b->data)[row]);
   return compare_present(layout, a, row, b, row);
 }
 

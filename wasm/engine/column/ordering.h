@@ -4,6 +4,7 @@
 // types fit in one word; a string takes one for every seven bytes.
 #pragma once
 
+#include "base/wide_text.h"
 #include "column/vector.h"
 
 typedef struct {

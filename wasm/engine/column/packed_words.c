@@ -4,7 +4,9 @@
 // digit's base is only the range that it takes in these rows; so several keys often fit.
 #include "column/ordering.h"
 
-typedef uint8_t Block __attribute__((vector_size(16)));
+#include "base/simd.h"
+
+typedef Unsigned16 Block;
 enum { BLOCK_BYTES = sizeof(Block), MAX_BLOCKS = 2, MAX_BYTES = BLOCK_BYTES * MAX_BLOCKS };
 
 typedef struct {
@@ -56,11 +58,8 @@ static bool pack_numbers(Packer *self, Direction direction, const Vector *key) {
 
 // Sixteen bytes of a string from `skip` on, padded with zeros.
 static inline Block load_block(Str text, uint32_t skip) {
-  static const Block POSITIONS = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-  Block block = {0};
-  if (text.length <= skip) return block;
-  memcpy(&block, text.bytes + skip, sizeof block);
-  return block & (Block)(POSITIONS < (uint8_t)MIN(text.length - skip, BLOCK_BYTES));
+  if (text.length <= skip) return (Block){0};
+  return (Block)bytes_keep(bytes_load(text.bytes + skip), text.length - skip);
 }
 
 // The ranges of the first bytes of some strings, and of their lengths.

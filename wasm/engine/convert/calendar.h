@@ -40,6 +40,11 @@ static inline int32_t timestamp_days(int64_t micros) {
   return (int32_t)floor_divide(micros, MICROS_PER_DAY);
 }
 
+// For each timestamp, the whole `unit`s since 1970 modulo `period`, or just those if that is 0. The
+// unit is whole seconds, and the results fit.
+void timestamps_count_units(const int64_t *micros, int count, int64_t unit, int32_t period,
+                            int32_t *out);
+
 // Monday is 0.
 static inline int date_weekday(int32_t days) { return (int)floor_modulo((int64_t)days + 3, 7); }
 

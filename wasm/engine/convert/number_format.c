@@ -15,10 +15,26 @@ int integer_format_padded(uint64_t number, int width, char *out) {
   return length;
 }
 
+// Splits a number below 10^8 into halves, quarters and digits, each side by side in one word.
+static int format_short(uint32_t number, char *out) {
+  uint64_t fours = number / 10000 | (uint64_t)(number % 10000) << 32;
+  uint64_t hundreds = fours * 10486 >> 20 & 0x7F0000007F;
+  uint64_t pairs = hundreds | (fours - 100 * hundreds) << 16;
+  uint64_t tens = pairs * 103 >> 10 & 0x000F000F000F000F;
+  uint64_t digits = tens | (pairs - 10 * tens) << 8;
+  int zeros = __builtin_ctzll(digits | UINT64_C(1) << 56) / 8;
+  uint64_t text = (digits + 0x3030303030303030) >> 8 * zeros;
+  memcpy(out, &text, sizeof text);
+  out[8 - zeros] = 0;
+  return 8 - zeros;
+}
+
 int integer_format(int64_t number, char *out) {
-  if (number >= 0) return integer_format_padded((uint64_t)number, 1, out);
+  int sign = number < 0;
+  uint64_t size = sign ? 0 - (uint64_t)number : (uint64_t)number;
   *out = '-';
-  return 1 + integer_format_padded(0 - (uint64_t)number, 1, out + 1);
+  return sign + (size < 100000000 ? format_short((uint32_t)size, out + sign)
+                                  : integer_format_padded(size, 1, out + sign));
 }
 
 // Java always prints two digits, so it takes the nearest two: 4.9E-324 rather than 5.0E-324. Only
@@ -65,7 +81,8 @@ static int write_finite(ShortestDigits shortest, bool negative, char *out) {
   if (power >= -3 && power < 7) return (int)(write_with_point(digits, count, power + 1, at) - out);
   at = write_with_point(digits, count, 1, at);
   *at++ = 'E';
-  return (int)(at - out) + integer_format(power, at);
+  if (power < 0) *at++ = '-';
+  return (int)(at - out) + integer_format_padded((uint64_t)abs(power), 1, at);
 }
 
 static int write_special(double number, char *out) {

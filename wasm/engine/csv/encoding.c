@@ -2,7 +2,7 @@
 // encoding to the download, and replaces bad bytes differently from Java.
 #include "csv/encoding.h"
 
-#include "csv/simd.h"
+#include "base/simd.h"
 
 // Measures the character at a byte above 127, or else the bytes that one U+FFFD replaces.
 static uint32_t measure_utf8(const uint8_t *bytes, uint32_t left, bool *valid) {

@@ -1,7 +1,7 @@
 // Turns each 64 bytes into bit masks, and the masks into offsets.
 #include "csv/marks.h"
 
-#include "csv/simd.h"
+#include "base/simd.h"
 
 // The offsets past the last set bit are rubbish, and are overwritten by the next block.
 ALWAYS_INLINE uint64_t write_some(uint32_t *into, uint64_t bits, uint32_t base, int count) {

@@ -2,8 +2,8 @@
 // neighbouring digits, pairs and fours.
 #include "csv/short_numbers.h"
 
+#include "base/simd.h"
 #include "convert/common_forms.h"
-#include "csv/simd.h"
 
 typedef uint16_t Pairs __attribute__((vector_size(16)));
 typedef uint32_t Fours __attribute__((vector_size(16)));

@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "convert/common_forms.h"
 #include "convert/datetime_text.h"
 #include "convert/number_text.h"
 #include "convert/value_text.h"
@@ -287,7 +288,9 @@ static bool convert_numbers(const Vector *operand, int rows, Vector *out) {
     CASE(DOUBLE, FLOAT) : CONVERT(double, float, 1, x);
     CASE(DOUBLE, INT) : CONVERT(double, int32_t, fabs(x) < 0x1p31, x);
     CASE(DOUBLE, LONG) : CONVERT(double, int64_t, fabs(x) < 0x1p63, x);
-    CASE(TIMESTAMP, DATE) : CONVERT(int64_t, int32_t, 1, timestamp_days(x));
+    CASE(TIMESTAMP, DATE)
+        : timestamps_count_units(operand->data, rows, MICROS_PER_DAY, 0, out->data);
+    return true;
     CASE(TIMESTAMP, LONG) : CONVERT(int64_t, int64_t, 1, floor_divide(x, MICROS_PER_SECOND));
     CASE(DATE, TIMESTAMP)
         : CONVERT(int32_t, int64_t, (x < 100000000) & (x > -100000000), x * MICROS_PER_DAY);
@@ -320,6 +323,39 @@ static bool convert_to_decimals(const Vector *operand, int rows, Vector *out) {
   }
 }
 
+// The same for the commonest casts to and from text.
+static bool convert_text(Arena *arena, const Vector *operand, int rows, Vector *out) {
+  const Str *texts = operand->data;
+  char *digits;
+#define PARSE(To, Parsed, parse)                                         \
+  for (int row = 0; row < rows; row++) {                                 \
+    Parsed x = 0;                                                        \
+    TRY(vector_is_null(operand, row) || (texts[row].length && (parse))); \
+    ((To *)out->data)[row] = (To)x;                                      \
+  }                                                                      \
+  return true
+#define FORMAT(From)                                                                              \
+  digits = arena_raw(arena, NUMBER_TEXT_SIZE * (size_t)rows);                                     \
+  for (int row = 0; row < rows; row++) {                                                          \
+    int length = integer_format(((const From *)operand->data)[row], digits);                      \
+    ((Str *)out->data)[row] = (Str){digits, vector_is_null(operand, row) ? 0 : (uint32_t)length}; \
+    digits += length;                                                                             \
+  }                                                                                               \
+  return true
+  switch (PAIR(operand->type->id, out->type->id)) {
+    CASE(STRING, INT) : PARSE(int32_t, int64_t, common_integer(texts[row], &x) && x == (int32_t)x);
+    CASE(STRING, LONG) : PARSE(int64_t, int64_t, common_integer(texts[row], &x));
+    CASE(STRING, DOUBLE)
+        : PARSE(double, double, common_double(texts[row], &x) || double_cast(texts[row], &x));
+    CASE(STRING, DATE)
+        : PARSE(int32_t, int32_t, common_date(texts[row], &x) || date_parse(texts[row], &x));
+    CASE(STRING, TIMESTAMP) : PARSE(int64_t, int64_t, common_timestamp(texts[row], &x));
+    CASE(INT, STRING) : FORMAT(int32_t);
+    CASE(LONG, STRING) : FORMAT(int64_t);
+    default: return false;
+  }
+}
+
 bool cast_run(Call *call, const Vector *operand, int rows, Vector *out) {
   const Type *to = call->expr->type;
   if (type_equal(operand->type, to)) {
@@ -330,5 +366,6 @@ bool cast_run(Call *call, const Vector *operand, int rows, Vector *out) {
   *out = vector_new(call->arena, to, rows);
   out->nulls = operand->nulls;
   bool done = (to->id == TYPE_DECIMAL ? convert_to_decimals : convert_numbers)(operand, rows, out);
-  return done || call_each_row(call, cast_row, operand, rows, out);
+  return done || convert_text(call->arena, operand, rows, out) ||
+         call_each_row(call, cast_row, operand, rows, out);
 }

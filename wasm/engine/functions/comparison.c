@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "column/ordering.h"
 #include "convert/decimal.h"
 #include "functions/coercion.h"
 #include "functions/collection.h"
@@ -21,13 +22,13 @@ typedef enum { EQUAL, LESS, AT_MOST } Relation;
     const Item *restrict left = first->data, *restrict right = second->data; \
     if (second->constant) {                                                  \
       const Item b = right[0];                                               \
-      for (int row = 0; row < rows; row++) {                                 \
+      VECTORIZE(16) for (int row = 0; row < rows; row++) {                   \
         const Item a = left[row];                                            \
         out[row] = (holds);                                                  \
       }                                                                      \
       return;                                                                \
     }                                                                        \
-    for (int row = 0; row < rows; row++) {                                   \
+    VECTORIZE(16) for (int row = 0; row < rows; row++) {                     \
       const Item a = left[row], b = right[row];                              \
       out[row] = (holds);                                                    \
     }                                                                        \
@@ -52,6 +53,19 @@ static int compare_items(const Type *type, Items a, Items b) {
   return value_compare(type, (Value){.items = a}, (Value){.items = b});
 }
 
+// Compares one word of each string, if the constant fits in one.
+static bool equal_short_text(const Str *texts, Str constant, int rows, int8_t *restrict out) {
+  TRY(constant.length >= 1 && constant.length <= 8);
+  uint64_t wanted = str_leading_bytes(constant, constant.length), word;
+  uint64_t mask = UINT64_MAX >> (64 - 8 * constant.length);
+  for (int row = 0; row < rows; row++) {
+    Str text = texts[row];
+    memcpy(&word, text.length ? text.bytes : constant.bytes, sizeof word);
+    out[row] = (int8_t)((text.length == constant.length) & ((word & mask) == wanted));
+  }
+  return true;
+}
+
 static void compare(Relation relation, const Vector *first, const Vector *second, int rows,
                     int8_t *restrict out) {
   const Type *type = first->type;
@@ -64,6 +78,9 @@ static void compare(Relation relation, const Vector *first, const Vector *second
     case LAYOUT_F32: COMPARE_FLOATING(float)
     case LAYOUT_F64: COMPARE_FLOATING(double)
     case LAYOUT_STR:
+      if (relation == EQUAL && second->constant &&
+          equal_short_text(first->data, *(const Str *)second->data, rows, out))
+        return;
       COMPARE_ALL_WAYS(Str, text_equal(a, b), text_compare(a, b) < 0, text_compare(a, b) <= 0)
     case LAYOUT_ITEMS:
       COMPARE_ALL_WAYS(Items, compare_items(type, a, b) == 0, compare_items(type, a, b) < 0,

@@ -163,13 +163,40 @@ static bool truncate_timestamp(Call *call, const Value *args, Value *out) {
   return truncate_micros(args[1].i, unit, &out->i) || date_fail_overflow(call, "long");
 }
 
+static int32_t first_day(int32_t days, const void *unit) {
+  return (int32_t)truncate_days(days, unit);
+}
+
+// The unit of a call that has only one, as a literal does.
+static const Unit *literal_unit(const Call *call, int operand) {
+  const Expr *name = call->expr->args.items[operand];
+  return name->kind == EXPR_LITERAL && !name->value.null ? find_unit(name->value.s, true) : NULL;
+}
+
+static bool truncate_dates(Call *call, const Vector *args, int rows, Vector *out) {
+  const Unit *unit = literal_unit(call, 1);
+  if (!unit || !is_week_or_more(unit)) return call_each_row(call, truncate_date, args, rows, out);
+  date_map_days(call, args[0].data, rows, first_day, unit, out->data);
+  return true;
+}
+
 static bool truncate_timestamps(Call *call, const Vector *args, int rows, Vector *out) {
-  const Unit *unit = args[0].constant && rows ? find_unit(*(const Str *)args[0].data, true) : NULL;
+  const Unit *unit = literal_unit(call, 0);
   const int64_t *from = args[1].data;
   int64_t *to = out->data;
-  bool fits = unit != NULL;
-  for (int row = 0; fits && row < rows; row++) fits = truncate_micros(from[row], unit, &to[row]);
-  return fits || call_each_row(call, truncate_timestamp, args, rows, out);
+  bool may_overflow = false;
+  for (int row = 0; row < rows; row++) may_overflow |= from[row] < INT64_MIN / 2;
+  if (!unit || may_overflow) return call_each_row(call, truncate_timestamp, args, rows, out);
+  if (!is_week_or_more(unit)) {
+    for (int row = 0; row < rows; row++)
+      to[row] = from[row] - floor_modulo(from[row], unit->micros);
+    return true;
+  }
+  int32_t *days = RAW_ARRAY(call->arena, int32_t, rows);
+  timestamps_count_units(from, rows, MICROS_PER_DAY, 0, days);
+  date_map_days(call, days, rows, first_day, unit, days);
+  for (int row = 0; row < rows; row++) to[row] = days[row] * MICROS_PER_DAY;
+  return true;
 }
 
 static bool bind_unit(const Context *context, Expr *call, Error *error) {
@@ -250,7 +277,7 @@ FUNCTION_TABLE(date_functions,
   STRICT("last_day", "date -> date", .batch = last_day),
   STRICT("next_day", "date, string -> date?", .row = next_day, .print = date_print_mode),
   STRICT("months_between", "timestamp, timestamp, boolean=true -> double", .row = months_between, ZONED),
-  STRICT("trunc", "date, string -> date?", .row = truncate_date),
+  STRICT("trunc", "date, string -> date?", .batch = truncate_dates),
   STRICT("date_trunc", "string, timestamp -> timestamp?", .batch = truncate_timestamps, ZONED),
   STRICT("timestampadd", "string!, bigint, timestamp|timestamp_ntz -> $3", .refine = bind_unit, .row = timestamp_add, .aliases = "timestamp_add", .plan = "timestampadd($*, Some(UTC))", .sql = "timestampadd($*)"),
   STRICT("timestampdiff", "string!, timestamp, timestamp -> bigint", .refine = bind_unit, .row = timestamp_difference, .aliases = "timestamp_diff", .plan = "timestampdiff($*, Some(UTC))", .sql = "timestampdiff($*)"),

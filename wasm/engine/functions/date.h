@@ -7,6 +7,11 @@
 
 #define ERR_DATETIME(name, state) CONDITION("DateTimeException", name, state)
 
+// Works out each row from its day alone. Rows share few days, so answers are kept between batches.
+typedef int32_t DayFunction(int32_t days, const void *detail);
+void date_map_days(Call *call, const int32_t *days, int rows, DayFunction *function,
+                   const void *detail, int32_t *out);
+
 // In a row: plans show the session's time zone after the operands.
 #define ZONED .plan = "$0($*, Some(UTC))"
 

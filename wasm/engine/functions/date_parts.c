@@ -16,18 +16,56 @@ static int32_t iso_week_year(int32_t days) {
   return year;
 }
 
-MAP_BODY(year, int32_t, int32_t, date_to_civil(x).year)
-MAP_BODY(quarter, int32_t, int32_t, (date_to_civil(x).month + 2) / 3)
-MAP_BODY(month, int32_t, int32_t, date_to_civil(x).month)
-MAP_BODY(day_of_month, int32_t, int32_t, date_to_civil(x).day)
-MAP_BODY(day_of_year, int32_t, int32_t, date_day_of_year(x))
-MAP_BODY(day_of_week, int32_t, int32_t, (date_weekday(x) + 1) % 7 + 1)
-MAP_BODY(weekday, int32_t, int32_t, date_weekday(x))
-MAP_BODY(week_of_year, int32_t, int32_t, iso_week(x))
-MAP_BODY(year_of_week, int32_t, int32_t, iso_week_year(x))
-MAP_BODY(hour, int64_t, int32_t, floor_modulo(x, MICROS_PER_DAY) / MICROS_PER_HOUR)
-MAP_BODY(minute, int64_t, int32_t, floor_modulo(x, MICROS_PER_HOUR) / MICROS_PER_MINUTE)
-MAP_BODY(second, int64_t, int32_t, floor_modulo(x, MICROS_PER_MINUTE) / MICROS_PER_SECOND)
+void date_map_days(Call *call, const int32_t *days, int rows, DayFunction *function,
+                   const void *detail, int32_t *out) {
+  enum { KEPT_DAYS = 4096, FEW_ROWS = 64 };
+  typedef struct {
+    int32_t day, answer;
+  } Kept;
+  if (rows <= FEW_ROWS) {
+    for (int row = 0; row < rows; row++) out[row] = function(days[row], detail);
+    return;
+  }
+  Kept *kept = call->state;
+  if (!kept) {
+    // Only the first slot can be asked for day 0, so zeros mark the others as empty.
+    kept = call->state = NEW_ARRAY(call->lasting, Kept, KEPT_DAYS);
+    kept->answer = function(0, detail);
+  }
+  for (int row = 0; row < rows; row++) {
+    int32_t day = days[row];
+    Kept *slot = &kept[(uint32_t)day % KEPT_DAYS];
+    if (__builtin_expect(slot->day != day, 0)) *slot = (Kept){day, function(day, detail)};
+    out[row] = slot->answer;
+  }
+}
+
+#define DAY_BODY(name, result)                                                        \
+  static int32_t name##_of(int32_t x, const void *detail UNUSED) { return (result); } \
+  static bool name(Call *call, const Vector *args, int rows, Vector *out) {           \
+    date_map_days(call, args[0].data, rows, name##_of, NULL, out->data);              \
+    return true;                                                                      \
+  }
+
+DAY_BODY(year, date_to_civil(x).year)
+DAY_BODY(quarter, (date_to_civil(x).month + 2) / 3)
+DAY_BODY(month, date_to_civil(x).month)
+DAY_BODY(day_of_month, date_to_civil(x).day)
+DAY_BODY(day_of_year, date_day_of_year(x))
+DAY_BODY(day_of_week, (date_weekday(x) + 1) % 7 + 1)
+DAY_BODY(weekday, date_weekday(x))
+DAY_BODY(week_of_year, iso_week(x))
+DAY_BODY(year_of_week, iso_week_year(x))
+
+#define CLOCK_BODY(name, unit, period)                                             \
+  static bool name(Call *call UNUSED, const Vector *args, int rows, Vector *out) { \
+    timestamps_count_units(args[0].data, rows, unit, period, out->data);           \
+    return true;                                                                   \
+  }
+
+CLOCK_BODY(hour, MICROS_PER_HOUR, 24)
+CLOCK_BODY(minute, MICROS_PER_MINUTE, 60)
+CLOCK_BODY(second, MICROS_PER_SECOND, 60)
 MAP_BODY(exact_second, int64_t, Int128, floor_modulo(x, MICROS_PER_MINUTE))
 
 MAP_BODY(interval_years, int32_t, int32_t, x / 12)

@@ -1,6 +1,7 @@
 // Numbers and bytes spelt in other bases, and text in other character sets.
 #include <ctype.h>
 
+#include "column/ordering.h"
 #include "convert/number_text.h"
 #include "functions/arithmetic.h"
 #include "functions/conditions.h"
@@ -74,7 +75,7 @@ static bool base64(Call *call, const Value *args, Value *out) {
   Str bytes = args[0].s;
   for (uint32_t at = 0; at < bytes.length; at += 3) {
     uint32_t present = MIN(bytes.length - at, 3),
-             group = __builtin_bswap32((uint32_t)text_word(bytes.bytes + at, present));
+             group = __builtin_bswap32((uint32_t)str_leading_bytes(text_from(bytes, at), present));
     if (at > 0 && at % 57 == 0) buffer_text(call->text, "\r\n");
     for (uint32_t i = 0; i < 4; i++)
       buffer_char(call->text, i <= present ? BASE64[group >> (26 - 6 * i) & 63] : '=');

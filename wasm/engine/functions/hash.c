@@ -4,6 +4,8 @@
 #include <math.h>
 #include <xxhash.h>
 
+#include "base/simd.h"
+
 ALWAYS_INLINE uint32_t murmur_mix(uint32_t hash, uint32_t word) {
   word = __builtin_rotateleft32(word * 0xcc9e2d51, 15) * 0x1b873593;
   return __builtin_rotateleft32(hash ^ word, 13) * 5 + 0xe6546b64;
@@ -99,18 +101,31 @@ int64_t hash_value_xx(const Type *type, Value value, int64_t seed) {
   return (int64_t)hash_leaves(xx_leaf, type, value, (uint64_t)seed);
 }
 
+void hash_column_xx(const Vector *column, int rows, uint64_t *hashes) {
+  Layout layout = column->type->layout;
+  size_t width = layout_width(layout);
+  for (int row = 0; row < rows; row++) {
+    const char *slot = (const char *)column->data + (size_t)row * width;
+    hashes[row] = layout == LAYOUT_STR ? xx_leaf(((const Str *)column->data)[row], HASH_SEED)
+                  : layout == LAYOUT_I32 || layout == LAYOUT_I64
+                      ? XXH64(slot, width, HASH_SEED)
+                      : hash_leaves(xx_leaf, column->type, vector_get(column, row), HASH_SEED);
+  }
+}
+
 #define HASH_EACH(Item, hashed)                                     \
   for (int row = 0; row < rows; row++) {                            \
-    Item item = ((const Item *)column->data)[row];                  \
+    Item item = ((const Item *)data)[row];                          \
     uint32_t seed = (uint32_t)hashes[row];                          \
     hashes[row] = (int32_t)(nulls && nulls[row] ? seed : (hashed)); \
   }
 
 static void hash_column(const Vector *column, int rows, int32_t *restrict hashes) {
   const uint8_t *nulls = column->nulls;
+  const void *restrict data = column->data;
   switch (column->type->layout) {
-    case LAYOUT_I32: HASH_EACH(int32_t, murmur_int(item, seed)) break;
-    case LAYOUT_I64: HASH_EACH(int64_t, murmur_long(item, seed)) break;
+    case LAYOUT_I32: VECTORIZE(4) HASH_EACH(int32_t, murmur_int(item, seed)) break;
+    case LAYOUT_I64: VECTORIZE(4) HASH_EACH(int64_t, murmur_long(item, seed)) break;
     case LAYOUT_F64: HASH_EACH(double, murmur_long(double_bits(item), seed)) break;
     case LAYOUT_STR: HASH_EACH(Str, murmur_bytes(item, seed)) break;
     default:
@@ -142,13 +157,12 @@ void hash_rows(const Vector *columns, int width, int rows, int32_t *hashes) {
 
 void hash_partitions(const Vector *columns, int width, int rows, int partitions, int32_t *out) {
   hash_rows(columns, width, rows, out);
-  // Lemire's remainder by multiplication. A negative hash h is ~|~h|, whose remainder mirrors.
-  uint64_t inverse = UINT64_MAX / (uint32_t)partitions + 1;
-  for (int row = 0; row < rows; row++) {
-    int32_t sign = out[row] >> 31;
-    uint64_t fraction = inverse * (uint32_t)(out[row] ^ sign);
-    uint64_t low = (fraction & UINT32_MAX) * (uint32_t)partitions >> 32;
-    int32_t rest = (int32_t)(((fraction >> 32) * (uint32_t)partitions + low) >> 32);
-    out[row] = (rest ^ sign) + (sign & partitions);
+  // Barrett's remainder, whose quotient may be one short. A negative hash h is ~|~h|, whose
+  // remainder mirrors.
+  uint32_t divisor = (uint32_t)partitions, inverse = UINT32_MAX / divisor;
+  VECTORIZE(4) for (int row = 0; row < rows; row++) {
+    uint32_t sign = (uint32_t)(out[row] >> 31), size = (uint32_t)out[row] ^ sign;
+    uint32_t rest = size - (uint32_t)((uint64_t)size * inverse >> 32) * divisor;
+    out[row] = (int32_t)((MIN(rest, rest - divisor) ^ sign) + (sign & divisor));
   }
 }

@@ -13,3 +13,5 @@ void hash_partitions(const Vector *columns, int width, int rows, int partitions,
 // A null leaves the seed as it is.
 int32_t hash_value(const Type *type, Value value, int32_t seed);
 int64_t hash_value_xx(const Type *type, Value value, int64_t seed);
+// Of each row by itself, from Spark's seed. A null row's hash means nothing.
+void hash_column_xx(const Vector *column, int rows, uint64_t *hashes);

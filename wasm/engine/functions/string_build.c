@@ -1,6 +1,7 @@
 // Functions that put a new string together.
 #include <ctype.h>
 
+#include "base/bytes.h"
 #include "functions/coercion.h"
 #include "functions/collection.h"
 #include "functions/functions.h"
@@ -38,6 +39,29 @@ static bool concat(Call *call, const Value *args, Value *out) {
   char *at;
   TRY(call_new_text(call, length, &at, out));
   for (int i = 0; i < call->count; i++) at = put(at, args[i].s);
+  return true;
+}
+
+// Joins the strings of all the rows in one block.
+static bool concat_batch(Call *call, const Vector *args, int rows, Vector *out) {
+  bool of_arrays = out->type->id == TYPE_ARRAY;
+  uint64_t total = COPY_OVERRUN;
+  for (int i = 0; !of_arrays && i < call->count; i++) {
+    for (int row = 0; row < rows; row++) total += ((const Str *)args[i].data)[row].length;
+  }
+  Value block;
+  char *at;
+  if (of_arrays || !call_new_text(call, total, &at, &block))
+    return call_each_row(call, concat, args, rows, out);
+  for (int row = 0, count = call->count; row < rows; row++) {
+    const char *start = at;
+    for (int i = 0; i < count; i++) {
+      Str part = ((const Str *)args[i].data)[row];
+      bytes_copy_over(at, part.bytes, part.length);
+      at += part.length;
+    }
+    ((Str *)out->data)[row] = (Str){start, vector_is_null(out, row) ? 0 : (uint32_t)(at - start)};
+  }
   return true;
 }
 
@@ -204,7 +228,7 @@ static bool soundex(Call *call, const Value *args, Value *out) {
 
 // clang-format off
 FUNCTION_TABLE(string_build_functions,
-  LENIENT("concat", "any...", .aliases = "||", .refine = bind_concat, .row = concat,
+  LENIENT("concat", "any...", .aliases = "||", .refine = bind_concat, .batch = concat_batch,
           .skips_nulls = true),
   LENIENT("concat_ws", "string, array|string... -> string", .refine = bind_joined,
           .row = concat_ws),

@@ -91,28 +91,29 @@ static bool recase(Call *call, const Value *args, Value *out) {
   return call_take_text(call, out);
 }
 
-// Flips ASCII letters eight at a time, into one block for the batch.
+// Flips ASCII letters sixteen at a time, into one block for the batch.
 static bool change_case(Call *call, const Vector *args, int rows, Vector *out) {
-  const uint64_t ones = UINT64_C(0x0101010101010101), high = ones * 0x80;
-  uint64_t first = call->expr->function->name[0] == 'u' ? 'a' : 'A', total = 0;
+  Bytes16 first = bytes_repeat(call->expr->function->name[0] == 'u' ? 'a' : 'A');
+  uint64_t total = 0;
   const Str *texts = args[0].data;
   for (int row = 0; row < rows; row++) total += texts[row].length;
   Value block;
   char *to;
-  if (!call_new_text(call, total + 8, &to, &block))
+  if (!call_new_text(call, total + sizeof first, &to, &block))
     return call_each_row(call, recase, args, rows, out);
   for (int row = 0; row < rows; row++) {
-    uint64_t any = 0;
-    for (uint32_t at = 0; at < texts[row].length; at += 8) {
-      uint64_t word = text_word(texts[row].bytes + at, texts[row].length - at);
-      any |= word;
-      word ^= ((word + ones * (0x80 - first)) & ~(word + ones * (0x80 - 26 - first)) & high) >> 2;
-      memcpy(to + at, &word, sizeof word);
+    Bytes16 any = {0};
+    for (uint32_t at = 0; at < texts[row].length; at += sizeof any) {
+      Bytes16 bytes = bytes_keep(bytes_load(texts[row].bytes + at), texts[row].length - at);
+      any |= bytes;
+      bytes ^= (bytes >= first) & (bytes < first + 26) & ('a' ^ 'A');
+      memcpy(to + at, &bytes, sizeof bytes);
     }
-    Value result = {.s = {to, texts[row].length}};
+    ((Str *)out->data)[row] = (Str){to, texts[row].length};
     to += texts[row].length;
-    if (any & high) TRY(recase(call, &(Value){.s = texts[row]}, &result));
-    ((Str *)out->data)[row] = result.s;
+    if (!bytes_mask(any)) continue;
+    TRY(recase(call, &(Value){.s = texts[row]}, &block));
+    ((Str *)out->data)[row] = block.s;
   }
   return true;
 }

@@ -3,7 +3,7 @@
 #include "functions/scalar.h"
 #include "functions/text.h"
 
-MAP_BODY(characters, Str, int32_t, text_length(x))
+MAP_BODY(characters, Str, int32_t, text_is_ascii(x) ? x.length : text_length(x))
 MAP_BODY(octets, Str, int32_t, x.length)
 MAP_BODY(bits, Str, int32_t, x.length * 8)
 

@@ -3,35 +3,7 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "base/numbers.h"
-#include "base/str.h"
-
-// The first `length` bytes, at most 8, as a little-endian number.
-ALWAYS_INLINE uint64_t text_word(const char *bytes, uint32_t length) {
-  uint64_t word = 0;
-  if (length > 0) memcpy(&word, bytes, sizeof word);
-  return length >= 8 ? word : word & ((UINT64_C(1) << 8 * length) - 1);
-}
-
-ALWAYS_INLINE bool bytes_equal(const char *a, const char *b, uint32_t length) {
-  for (; length > 8; a += 8, b += 8, length -= 8) {
-    if (text_word(a, 8) != text_word(b, 8)) return false;
-  }
-  return text_word(a, length) == text_word(b, length);
-}
-
-ALWAYS_INLINE bool text_equal(Str a, Str b) {
-  return a.length == b.length && bytes_equal(a.bytes, b.bytes, b.length);
-}
-
-ALWAYS_INLINE int text_compare(Str a, Str b) {
-  uint32_t shared = MIN(a.length, b.length);
-  for (uint32_t at = 0; at < shared; at += 8) {
-    uint64_t x = text_word(a.bytes + at, shared - at), y = text_word(b.bytes + at, shared - at);
-    if (x != y) return __builtin_bswap64(x) < __builtin_bswap64(y) ? -1 : 1;
-  }
-  return (a.length > b.length) - (a.length < b.length);
-}
+#include "base/wide_text.h"
 
 ALWAYS_INLINE bool text_starts_with(Str text, Str prefix) {
   return text.length >= prefix.length && bytes_equal(text.bytes, prefix.bytes, prefix.length);
@@ -54,10 +26,32 @@ static inline void buffer_str(Buffer *out, Str text) {
   buffer_append(out, text.bytes, text.length);
 }
 
-// The offset of the first match at or after `from`, or -1.
-int64_t text_find(Str text, Str part, uint32_t from);
+// The offset of the first match at or after `from`, or -1. It looks at sixteen places at a time for
+// the part's first and last bytes.
+static inline int64_t text_find(Str text, Str part, uint32_t from) {
+  if ((uint64_t)from + part.length > text.length) return -1;
+  if (part.length == 0) return from;
+  uint32_t last = part.length - 1, places = text.length - last;
+  Bytes16 firsts = bytes_repeat(part.bytes[0]), lasts = bytes_repeat(part.bytes[last]);
+  for (uint32_t at = from; at < places; at += sizeof(Bytes16)) {
+    const char *here = text.bytes + at;
+    uint32_t maybe = bytes_mask((bytes_load(here) == firsts) & (bytes_load(here + last) == lasts));
+    for (; maybe; maybe &= maybe - 1) {
+      uint32_t place = at + (uint32_t)__builtin_ctz(maybe);
+      if (place >= places) return -1;
+      if (bytes_equal(text.bytes + place, part.bytes, part.length)) return place;
+    }
+  }
+  return -1;
+}
 
-bool text_is_ascii(Str text);
+static inline bool text_is_ascii(Str text) {
+  Bytes16 any = {0};
+  for (uint32_t at = 0; at < text.length; at += sizeof any)
+    any |= bytes_keep(bytes_load(text.bytes + at), text.length - at);
+  return !bytes_mask(any);
+}
+
 // In characters.
 uint32_t text_length(Str text);
 // The offset after `count` characters, or the end.
