@@ -93,11 +93,39 @@ static void list_build_rows(Join *self, int end, int want) {
   }
 }
 
+// Lists a whole batch without a branch, if none of its rows needs more than one candidate.
+static bool list_lone_candidates(Join *self, bool first_settles) {
+  Pairs *pairs = &self->pairs;
+  const Span *spans = self->spans;
+  int rows = self->batch.rows, count = 0, sizes = 0;
+  for (int row = 0; row < rows; row++) sizes |= spans[row].end - spans[row].begin;
+  TRY(sizes <= 1 || first_settles);
+  int keeps_unmatched = self->stream_keeps == KEEP_UNMATCHED || self->stream_keeps == KEEP_ALL;
+  for (int row = 0; row < rows; row++) {
+    int found = spans[row].begin < spans[row].end;
+    pairs->streamed[count] = row;
+    pairs->held[count] = spans[row].begin | (found - 1);
+    count += found | keeps_unmatched;
+  }
+  const int32_t *members = self->build->members;
+  for (int i = 0; members && i < count; i++) {
+    if (pairs->held[i] != NO_ROW) pairs->held[i] = members[pairs->held[i]];
+  }
+  memset(pairs->closing, true, (size_t)count);
+  pairs->count = count;
+  self->row = rows;
+  return true;
+}
+
 static void list_candidates(Join *self, int want) {
   Pairs *pairs = &self->pairs;
   const int32_t *members = self->build->members;
   bool in_key_order = self->merge_order.count > 0 && self->build_keeps != KEEP_NONE;
   bool first_is_enough = !self->gives_pairs && self->build_keeps == KEEP_NONE;
+  bool whole_batch = self->row == 0 && self->listed == 0 && self->batch.rows <= want;
+  if (whole_batch && !in_key_order &&
+      list_lone_candidates(self, first_is_enough && !self->condition))
+    return;
   for (; self->row < self->batch.rows; self->row++, self->listed = 0) {
     Span *span = &self->spans[self->row];
     if (in_key_order) list_build_rows(self, span->begin, want);

@@ -5,6 +5,8 @@
 #include "base/memory.h"
 
 enum { CHECK_ROWS = 1 << 14 };
+// The counters that fit beside two more words a row, in the room for two entries.
+enum { DENSE_VALUES_PER_ROW = 2 * sizeof(RowWord) / sizeof(uint32_t) - 2 };
 
 typedef struct {
   Task *task;
@@ -53,15 +55,43 @@ static bool sort_entries(Sorter *sorter, RowWord *entries, int count) {
   return true;
 }
 
+// Sorts by counting, if the one key is an int with no nulls and a narrow range.
+static bool sort_dense(Direction direction, const Vector *key, int32_t *rows, int count,
+                       uint32_t *room) {
+  TRY(key->type->layout == LAYOUT_I32 && !key->nulls);
+  uint32_t *restrict digits = room, *restrict sorted = digits + count,
+                     *restrict starts = sorted + count;
+  uint32_t flip = direction.descending ? INT32_MAX : 1u << 31, least = UINT32_MAX, greatest = 0;
+  for (int i = 0; i < count; i++) digits[i] = ((const uint32_t *)key->data)[rows[i]] ^ flip;
+  for (int i = 0; i < count; i++) {
+    least = MIN(least, digits[i]);
+    greatest = MAX(greatest, digits[i]);
+  }
+  TRY(greatest - least < DENSE_VALUES_PER_ROW * (uint32_t)count);
+  memset(starts, 0, (greatest - least + 1) * sizeof *starts);
+  for (int i = 0; i < count; i++) starts[digits[i] - least]++;
+  for (uint32_t digit = 0, total = 0; digit <= greatest - least; digit++) {
+    total += starts[digit];
+    starts[digit] = total - starts[digit];
+  }
+  for (int i = 0; i < count; i++) digits[i] = starts[digits[i] - least]++;
+  for (int i = 0; i < count; i++) sorted[digits[i]] = (uint32_t)rows[i];
+  memcpy(rows, sorted, (size_t)count * sizeof *rows);
+  return true;
+}
+
 bool sort_rows(Task *task, Ordering ordering, const Vector *keys, int32_t *rows, int count,
                Error *error) {
   if (count < 2 || ordering.count == 0) return true;
   RowWord *entries = memory_try_alloc(2 * (size_t)count * sizeof *entries);
   if (!entries) return memory_fail(error);
-  for (int i = 0; i < count; i++) entries[i].row = rows[i];
-  Sorter sorter = {task, error, ordering, keys, entries + count};
-  bool sorted = sort_entries(&sorter, entries, count);
-  for (int i = 0; i < count; i++) rows[i] = entries[i].row;
+  bool sorted = ordering.count == 1 &&
+                sort_dense(ordering.directions[0], keys, rows, count, (uint32_t *)entries);
+  if (!sorted) {
+    for (int i = 0; i < count; i++) entries[i].row = rows[i];
+    sorted = sort_entries(&(Sorter){task, error, ordering, keys, entries + count}, entries, count);
+    for (int i = 0; i < count; i++) rows[i] = entries[i].row;
+  }
   memory_free(entries);
   return sorted;
 }

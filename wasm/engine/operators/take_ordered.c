@@ -142,6 +142,8 @@ static bool offer_batch(Selector *self, Error *error) {
   ordering_words(self->ordering.directions[0], &self->batch.columns[self->key_start], 0, entries,
                  rows);
   for (int i = 0; i < rows; i++) {
+    uint64_t bar = self->count < self->limit ? UINT64_MAX : self->threshold.word;
+    while (i + 1 < rows && entries[i].word > bar) i++;
     RowWord entry = {entries[i].word, ~i};
     if (self->count < self->limit) {
       if (self->count == 0 || precedes(self, self->threshold, entry)) self->threshold = entry;
