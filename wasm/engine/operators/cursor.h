@@ -10,6 +10,9 @@ typedef struct Cursor Cursor;
 // An operator's state starts with this.
 struct Cursor {
   bool (*next)(Cursor *self, int want, Batch *out, Error *error);
+  // Optional. Shows some of the coming rows without counting them, filling in only these columns.
+  // It may show none. False if it cannot, which is no error: `next` may never get that far.
+  bool (*peek)(Cursor *self, ExprList columns, Batch *out);
   Task *task;
 
   // Promises that spare a reader work. Either may be left zero.

@@ -11,18 +11,36 @@ typedef struct {
   Cursor cursor;
   Cursor *input;
   Program *conditions;
+  ExprList tested;
+  bool peeks;
   Arena *scratch;
   const int *kept;  // the input columns that are passed on
   int width;
 } Filter;
 
+// How many rows can be asked for without passing the one that makes `want` matches.
+static int rows_within_reach(Filter *self, int want) {
+  Batch coming;
+  const int32_t *rows;
+  int count;
+  Error ignored;
+  self->peeks =
+      self->peeks && self->input->peek(self->input, self->tested, &coming) &&
+      (coming.rows <= want || program_select(self->conditions, &coming, &rows, &count, &ignored));
+  if (!self->peeks || coming.rows <= want) return want;
+  return count < want ? coming.rows : rows[want - 1] + 1;
+}
+
 static bool filter_next(Cursor *cursor, int want, Batch *out, Error *error) {
+  // Under a limit, looking ahead pays once this many small batches in a row have had no match.
+  enum { MISSES_BEFORE_PEEKING = 8 };
   Filter *self = (Filter *)cursor;
   Batch batch;
   const int32_t *rows;
   int count = 0;
-  while (count == 0) {
-    TRY(cursor_next(self->input, want, &batch, error));
+  for (int misses = 0; count == 0; misses += misses < MISSES_BEFORE_PEEKING) {
+    bool peek = misses == MISSES_BEFORE_PEEKING && want < BATCH_ROWS / 4;
+    TRY(cursor_next(self->input, peek ? rows_within_reach(self, want) : want, &batch, error));
     if (batch.rows == 0) return true;
     TRY(program_select(self->conditions, &batch, &rows, &count, error));
   }
@@ -39,6 +57,8 @@ static bool filter_open_keeping(Opening opening, const Physical *node, ExprList 
   ExprList conditions = {0}, columns = only_child(node)->output;
   expr_collect_conjuncts(opening.arena, node->condition, &conditions);
   self->conditions = program_over(opening, conditions, only_child(node));
+  expr_collect_columns(opening.arena, node->condition, &self->tested);
+  self->peeks = self->input->peek && expr_is_deterministic(node->condition);
   self->scratch = arena_child(opening.arena);
   int *positions = NEW_ARRAY(opening.arena, int, kept.count);
   LIST_EACH(column, kept) positions[column_index] = exprs_find_id(columns, column->id);

@@ -94,10 +94,23 @@ static bool scan_next(Cursor *self, int want, Batch *out, Error *error) {
   return true;
 }
 
+static bool scan_peek(Cursor *self, ExprList columns, Batch *out) {
+  CacheScan *scan = (CacheScan *)self;
+  arena_reset(scan->scratch);
+  *out = batch_new(scan->scratch, scan->node->output.count, MIN(BATCH_ROWS, scan->rows_left));
+  for (int i = 0; out->rows && i < columns.count; i++) {
+    int c = exprs_find_id(scan->node->output, columns.items[i]->id);
+    Decoder *copy = arena_copy(scan->scratch, &scan->decoders[c], sizeof *copy);
+    TRY(decoder_read(copy, scan->scratch, out->rows, &out->columns[c]));
+  }
+  return true;
+}
+
 bool cache_scan_open(Opening opening, const Physical *node, Cursor **out, Error *error) {
   Arena *arena = opening.arena;
   const CacheSource *source = cache_scan_source(node);
   CacheScan *scan = CURSOR_NEW(opening, CacheScan, scan_next);
+  scan->cursor.peek = scan_peek;
   scan->node = node;
   scan->format = &source->blocks->format;
   scan->positions = NEW_ARRAY(arena, int, node->output.count);

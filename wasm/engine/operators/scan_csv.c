@@ -1,5 +1,5 @@
-// Scans a partition of CSV files. The columns that pushed filters test are converted first, and the
-// others only for the records that pass.
+// Scans a partition of CSV files. The columns that pushed filters test are converted first, in
+// turn, and each column only for the records that have passed so far.
 #include "base/memory.h"
 #include "convert/value_text.h"
 #include "csv/conditions.h"
@@ -92,53 +92,55 @@ static bool field_failed(const CsvScan *scan, const DataColumn *column, Selectio
          (scan->checks_width && column->position >= width_of(scan, selection_at(rows, row)));
 }
 
-// Spark skips the filters of a field that it failed to convert, so such a record still counts as
-// malformed. The filter above the scan then drops it.
-static bool apply_filter(CsvScan *scan, const DataColumn *column, const Batch *tested,
-                         Selection rows, uint8_t *alive, Error *error) {
-  const int32_t *passed;
-  int count;
-  TRY(program_select(column->filter, tested, &passed, &count, error));
-  uint8_t *passes = NEW_ARRAY(scan->scratch, uint8_t, rows.count);
-  for (int i = 0; i < count; i++) passes[passed[i]] = 1;
-  if (column->converted.failed || widths_matter(scan)) {
-    for (int row = 0; row < rows.count; row++) passes[row] |= field_failed(scan, column, rows, row);
+// Keeps the listed rows of the selection, and of the tested columns up to `last`.
+static void narrow(CsvScan *scan, const DataColumn *last, Selection *rows, const int32_t *kept,
+                   int count) {
+  for (DataColumn *column = scan->data.items; column <= last; column++) {
+    if (column->tested < 0) continue;
+    ConvertedColumn *converted = &column->converted;
+    converted->vector = vector_gather(scan->scratch, &converted->vector, kept, count);
+    for (int i = 0; converted->failed && i < count; i++)
+      converted->failed[i] = converted->failed[kept[i]];
   }
-  for (int row = 0; row < rows.count; row++) alive[row] &= passes[row];
-  return true;
+  int32_t *picks = arena_copy(scan->scratch, kept, (size_t)count * sizeof *kept);
+  for (int i = 0; rows->picks && i < count; i++) picks[i] = rows->picks[kept[i]];
+  *rows = (Selection){rows->first, count, picks};
 }
 
-static void keep_converted(Arena *arena, ConvertedColumn *column, const int32_t *picks, int count) {
-  column->vector = vector_gather(arena, &column->vector, picks, count);
-  for (int i = 0; column->failed && i < count; i++) column->failed[i] = column->failed[picks[i]];
+// Spark skips the filters of a field that it failed to convert, so such a record still counts as
+// malformed. The filter above the scan then drops it.
+static bool apply_filter(CsvScan *scan, const DataColumn *column, Selection *rows, Error *error) {
+  Batch tested = batch_new(scan->scratch, scan->tested_count, rows->count);
+  for (const DataColumn *earlier = scan->data.items; earlier <= column; earlier++) {
+    if (earlier->tested >= 0) tested.columns[earlier->tested] = earlier->converted.vector;
+  }
+  const int32_t *passed;
+  int count;
+  TRY(program_select(column->filter, &tested, &passed, &count, error));
+  if (column->converted.failed || widths_matter(scan)) {
+    int32_t *kept = RAW_ARRAY(scan->scratch, int32_t, rows->count), kept_count = 0;
+    for (int row = 0, next = 0; row < rows->count; row++) {
+      bool passes = next < count && passed[next] == row;
+      next += passes;
+      if (passes || field_failed(scan, column, *rows, row)) kept[kept_count++] = row;
+    }
+    passed = kept;
+    count = kept_count;
+  }
+  if (count < rows->count) narrow(scan, column, rows, passed, count);
+  return true;
 }
 
 // Narrows `rows` to the first `want` that pass the pushed filters.
 static bool filter_rows(CsvScan *scan, Selection *rows, int want, Error *error) {
-  Batch tested = batch_new(scan->scratch, scan->tested_count, rows->count);
-  uint8_t *alive = memset(RAW_ARRAY(scan->scratch, uint8_t, rows->count), 1, (size_t)rows->count);
-  for (int i = 0; i < scan->data.count; i++) {
+  for (int i = 0; i < scan->data.count && rows->count > 0; i++) {
     DataColumn *column = &scan->data.items[i];
-    if (column->tested < 0) continue;
-    TRY(convert(scan, column, *rows, error));
-    tested.columns[column->tested] = column->converted.vector;
+    if (column->tested >= 0) TRY(convert(scan, column, *rows, error));
+    if (column->filter) TRY(apply_filter(scan, column, rows, error));
   }
-  for (int i = 0; i < scan->data.count; i++) {
-    DataColumn *column = &scan->data.items[i];
-    if (column->filter) TRY(apply_filter(scan, column, &tested, *rows, alive, error));
-  }
-  int32_t *picks = RAW_ARRAY(scan->scratch, int32_t, rows->count), count = 0;
-  for (int row = 0; row < rows->count; row++) {
-    picks[count] = row;
-    count += alive[row];
-  }
-  if (count >= want) scan->next_record = rows->first + picks[(count = want) - 1] + 1;
-  if (count == rows->count) return true;
-  *rows = (Selection){rows->first, count, picks};
-  for (int i = 0; i < scan->data.count; i++) {
-    DataColumn *column = &scan->data.items[i];
-    if (column->tested >= 0) keep_converted(scan->scratch, &column->converted, picks, count);
-  }
+  if (rows->count < want) return true;
+  rows->count = want;
+  scan->next_record = selection_at(*rows, want - 1) + 1;
   return true;
 }
 
@@ -250,7 +252,8 @@ static bool read_rows(CsvScan *scan, int records, int want, Batch *out, Error *e
 static bool scan_next(Cursor *cursor, int want, Batch *out, Error *error) {
   CsvScan *scan = (CsvScan *)cursor;
   // When few rows are wanted and few pass the filters, ever more records are tried at once.
-  for (int records = want;; records = scan->tested_count ? MIN(records * 2, BATCH_ROWS) : want) {
+  for (int records = want;;) {
+    if (scan->tested_count) records = MIN(records * 4, BATCH_ROWS);
     bool more;
     arena_reset(scan->scratch);
     *out = (Batch){.width = scan->node->output.count};
@@ -258,6 +261,28 @@ static bool scan_next(Cursor *cursor, int want, Batch *out, Error *error) {
     if (more) TRY(read_rows(scan, records, want, out, error));
     if (!more || out->rows) return true;
   }
+}
+
+static bool scan_peek(Cursor *cursor, ExprList columns, Batch *out) {
+  CsvScan *scan = (CsvScan *)cursor;
+  TRY(scan->options->mode != MODE_DROP_MALFORMED);
+  Error ignored;
+  arena_reset(scan->scratch);
+  int first = scan->next_record, filled = 0;
+  Selection rows = {first, MIN(BATCH_ROWS, scan->reader->records.count - first), NULL};
+  bool filtered = filter_rows(scan, &rows, BATCH_ROWS, &ignored);
+  scan->next_record = first;
+  TRY(filtered);
+  *out = batch_new(scan->scratch, scan->node->output.count, rows.count);
+  if (rows.count == 0) return true;
+  for (int i = 0; i < scan->data.count; i++) {
+    DataColumn *column = &scan->data.items[i];
+    if (exprs_find_id(columns, column->expr->id) < 0) continue;
+    if (column->tested < 0) TRY(convert(scan, column, rows, &ignored));
+    out->columns[column->output] = column->converted.vector;
+    filled++;
+  }
+  return filled == columns.count;
 }
 
 static void find_columns(CsvScan *scan) {
@@ -307,7 +332,7 @@ bool csv_scan_open(Opening opening, const Physical *node, Cursor **out, Error *e
   TRY(csv_check_partitions(node->csv.partitions, error));
   CsvScan *scan = NEW(opening.arena, CsvScan);
   const CsvOptions *options = node->csv.relation->options;
-  *scan = (CsvScan){.cursor = {.next = scan_next, .task = opening.task},
+  *scan = (CsvScan){.cursor = {.next = scan_next, .peek = scan_peek, .task = opening.task},
                     .node = node,
                     .options = options,
                     .arena = opening.arena,
