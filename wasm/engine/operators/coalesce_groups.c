@@ -12,11 +12,8 @@ static bool prefers_host(const Physical *node, int partition) {
     case PHYSICAL_EXCHANGE:
     case PHYSICAL_SHUFFLE_READ: return shuffle_read_rows(node, partition) > 0;
     case PHYSICAL_COALESCE: return false;
-    // Cached blocks prefer a host too. They count only under a query stage, which builds them all:
-    // elsewhere they may appear between two jobs, and the groups must not change.
-    case PHYSICAL_QUERY_STAGE:
-      return only_child(node)->kind == PHYSICAL_CACHE_SCAN ||
-             prefers_host(only_child(node), partition);
+    // Blocks that appear later do not count, since the groups must not change between two jobs.
+    case PHYSICAL_CACHE_SCAN: return node->cache.built;
     default: return node->children.count == 1 && prefers_host(only_child(node), partition);
   }
 }

@@ -107,6 +107,7 @@ struct Physical {
       CachedData *data;
       ExprList columns;  // all the relation's, one per column of data->output
       bool pruning;
+      bool built;  // when the scheduler made the scan runnable
     } cache;
     struct {
       RangeSpec range;

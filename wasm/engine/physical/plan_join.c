@@ -65,6 +65,16 @@ static void choose_unkeyed(Choice *choice) {
   choice->node.join.build_left = wanted.left == wanted.right ? prefers_left : wanted.left;
 }
 
+Physical join_choose_unkeyed(Physical join, double left_bytes, double right_bytes,
+                             double threshold) {
+  Choice choice = {join,
+                   join.join.type,
+                   right_bytes <= left_bytes,
+                   {left_bytes <= threshold, right_bytes <= threshold}};
+  choose_unkeyed(&choice);
+  return choice.node;
+}
+
 // Recognises what NOT IN becomes: an anti join on (a = b) OR isnull(a = b).
 static bool choose_null_aware(Planner *planner, Choice *choice, const Plan *plan) {
   const Expr *condition = plan->condition;

@@ -24,3 +24,6 @@ const Physical *physical_assign_codegen(Arena *arena, const Physical *root, int 
 bool physical_same_result(const Physical *a, const Physical *b);
 // Whether a join of this type can run with that side broadcast and the other streamed past it.
 bool join_can_broadcast(JoinType type, bool left);
+// A join without keys, with its strategy and build side chosen for sides of these sizes.
+Physical join_choose_unkeyed(Physical join, double left_bytes, double right_bytes,
+                             double threshold);

@@ -82,7 +82,11 @@ static Spread renamed_spread(Arena *arena, const Physical *node, const Physical 
   Spread input = physical_spread(arena, source);
   if (input.ways.count == 0) return input;
   Renaming renaming = renaming_of(arena, node);
-  return respelled_spread(arena, input, &renaming);
+  Spread spread = respelled_spread(arena, input, &renaming);
+  // One partition stays one, even once its keys have gone.
+  if (spread.ways.count == 0 && input.ways.items[0].count == 1)
+    LIST_PUSH(arena, spread.ways, ((Partitioning){PARTITION_UNKNOWN, .count = 1}));
+  return spread;
 }
 
 static Spread only(Arena *arena, Partitioning way) {

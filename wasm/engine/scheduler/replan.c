@@ -198,10 +198,9 @@ static double broadcast_bytes(const Query *query, const Physical *join, const Ph
 
 // Until one side has begun to be broadcast, the other may yet turn out the smaller.
 static bool is_open_to_broadcast(const Physical *node) {
-  TRY(node->kind == PHYSICAL_JOIN && !node->join.left_hint && !node->join.right_hint);
-  return node->join.strategy == JOIN_SORT_MERGE ||
-         (node->join.strategy == JOIN_BROADCAST_HASH && !node->join.null_aware &&
-          !is_broadcast_stage(node->children.items[!node->join.build_left]));
+  return node->kind == PHYSICAL_JOIN && !node->join.left_hint && !node->join.right_hint &&
+         !node->join.null_aware &&
+         !is_broadcast_stage(node->children.items[!node->join.build_left]);
 }
 
 static const Physical *broadcast_small_sides(const Physical *node, void *state) {
@@ -212,16 +211,22 @@ static const Physical *broadcast_small_sides(const Physical *node, void *state) 
   if (!is_open_to_broadcast(node)) return node;
   const Physical *sides[] = {bare_side(node->children.items[0]),
                              bare_side(node->children.items[1])};
-  double left = broadcast_bytes(query, node, sides, 0),
-         right = broadcast_bytes(query, node, sides, 1);
-  if (left < 0 && right < 0) return node;
   Physical join = *node;
+  if (node->keys.count) {
+    double left = broadcast_bytes(query, node, sides, 0),
+           right = broadcast_bytes(query, node, sides, 1);
+    if (left < 0 && right < 0) return node;
+    join.join.strategy = JOIN_BROADCAST_HASH;
+    join.join.build_left = right < 0 || (left >= 0 && left < right);
+  } else {
+    join = join_choose_unkeyed(join, estimated_bytes(query, sides[0]),
+                               estimated_bytes(query, sides[1]),
+                               (double)query->context.settings->broadcast_threshold);
+  }
+  if (join.join.strategy == node->join.strategy && join.join.build_left == node->join.build_left)
+    return node;
   join.children = physical_list(arena, sides, 2);
-  join.join.strategy = JOIN_BROADCAST_HASH;
-  join.join.build_left = right < 0 || (left >= 0 && left < right);
-  bool as_before =
-      node->join.strategy == JOIN_BROADCAST_HASH && node->join.build_left == join.join.build_left;
-  return as_before ? node : physical_new(arena, join);
+  return physical_new(arena, join);
 }
 
 static int count_shuffles(const Physical *node) {

@@ -3,6 +3,7 @@
 #include "operators/shuffle.h"
 #include "physical/late_columns.h"
 #include "physical/planner.h"
+#include "physical/properties.h"
 #include "scheduler/cached.h"
 #include "scheduler/conditions.h"
 #include "scheduler/run_state.h"
@@ -135,6 +136,7 @@ static const Physical *prepare_cache_scan(Preparation *p, const Physical *node) 
   if (!cache_prepare(cache, p->error)) return NULL;
   Physical scan = *node;
   scan.cache.data = &cache->source->data;
+  scan.cache.built = cache_is_built(cache);
   return physical_new(p->arena, scan);
 }
 
@@ -145,6 +147,9 @@ const Physical *runnable_partial_limit(Arena *arena, const Physical *limit) {
   if (limit->kind == PHYSICAL_TAKE_ORDERED) partial.exprs = partial.output;
   if (limit->kind == PHYSICAL_COLLECT_LIMIT) partial.kind = PHYSICAL_LOCAL_LIMIT;
   if (limit->limit.count < 0) return limit->children.items[0];
+  if (limit->kind == PHYSICAL_TAKE_ORDERED &&
+      ordering_satisfies(physical_ordering(arena, limit->children.items[0]), limit->order))
+    partial.kind = PHYSICAL_LOCAL_LIMIT;
   return physical_new(arena, partial);
 }
 
