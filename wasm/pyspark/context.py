@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import os
 from collections.abc import Iterable
 from typing import Any
 
@@ -22,9 +23,9 @@ from pyspark.version import __version__
 
 @lacks(
     """addArchive addFile addJobTag addPyFile binaryFiles binaryRecords cancelAllJobs
-    cancelJobGroup cancelJobsWithTag clearJobTags dump_profiles emptyRDD getCheckpointDir
+    cancelJobGroup cancelJobsWithTag clearJobTags dump_profiles
     getJobTags getLocalProperty getSystemProperty hadoopFile hadoopRDD newAPIHadoopFile
-    newAPIHadoopRDD pickleFile range removeJobTag runJob sequenceFile setCheckpointDir
+    newAPIHadoopRDD pickleFile range removeJobTag runJob sequenceFile
     setInterruptOnCancel setLocalProperty setSystemProperty show_profiles sparkUser textFile
     union wholeTextFiles""",
     properties="_gateway _jvm listArchives listFiles resources",
@@ -45,6 +46,7 @@ class SparkContext:
         self._conf.setMaster(self.master).setAppName(self.appName)
         self._channel = Channel(dict(self._conf.getAll()))
         self._jsc: JavaSparkContext | None = JavaSparkContext(self._channel)
+        self._checkpoint_dir: str | None = None
         self._accumulator_ids = itertools.count()
         self.applicationId = self._channel.application_id
         self._conf.set("spark.app.id", self.applicationId).setIfMissing("spark.rdd.compress", True)
@@ -78,9 +80,21 @@ class SparkContext:
         self._channel.call("job_group", description=value)
 
     def parallelize(self, c: Iterable[Any], numSlices: int | None = None) -> RDD:
-        if isinstance(c, range) or numSlices not in (None, self.defaultParallelism):
-            raise unsupported("parallelize() of a range, or with numSlices; use spark.range()")
-        return RDD(self.defaultParallelism, list(c))
+        slices = self.defaultParallelism if numSlices is None else int(numSlices)
+        if isinstance(c, range) or slices < 1:
+            raise unsupported("parallelize() of a range, or into no slices; use spark.range()")
+        return RDD(slices, list(c))
+
+    def emptyRDD(self) -> RDD:
+        return RDD(0, [])
+
+    def setCheckpointDir(self, dirName: str) -> None:
+        from uuid import uuid4
+
+        self._checkpoint_dir = f"file:{os.path.abspath(dirName.removeprefix('file:'))}/{uuid4()}"
+
+    def getCheckpointDir(self) -> str | None:
+        return self._checkpoint_dir
 
     def statusTracker(self) -> StatusTracker:
         return StatusTracker(self._channel)

@@ -41,3 +41,22 @@ class RDD:
         from pyspark.sql.session import SparkSession
 
         return SparkSession.builder.getOrCreate().createDataFrame(self, schema, sampleRatio)
+
+
+class JsonLines(RDD):
+    """What toJSON() gives: the one column of a frame."""
+
+    def __init__(self, frame: DataFrame) -> None:
+        super().__init__(frame.rdd.getNumPartitions())
+        self._frame = frame
+
+    def collect(self) -> list[str]:
+        return [line for (line,) in self._frame.collect()]
+
+    def take(self, num: int) -> list[str]:
+        return [line for (line,) in self._frame.take(num)]
+
+    def first(self) -> str:
+        for line in self.take(1):
+            return line
+        raise ValueError("RDD is empty")

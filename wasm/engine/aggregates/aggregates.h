@@ -18,6 +18,6 @@ BufferKind aggregate_buffer_kind(const Expr *aggregate);
 // True for first, last and their like, whose result is whichever row came at some position.
 bool aggregate_picks_by_position(const Expr *aggregate);
 
-// What Spark's optimizer runs in place of bool_and, bool_or, any_value, count_if and median; any
-// other aggregate is returned as it is. Both forms can be run.
+// What Spark's optimizer runs in place of bool_and, bool_or, any_value, count_if, median and
+// percentile_cont; any other aggregate is returned as it is. Both forms can be run.
 const Expr *aggregate_replacement(const Context *context, const Expr *aggregate);

@@ -208,6 +208,12 @@ static bool refine_approx(const Context *context, Expr *call, Error *error) {
   return true;
 }
 
+static void print_continuous(Buffer *out, const Expr *call, PrintStyle style) {
+  expr_print_template(
+      out, style == PRINT_PLAN ? "$0($1, $2, false)" : "$0($2) WITHIN GROUP (ORDER BY $1)", call,
+      style);
+}
+
 static const Kernel EXACT = {"buf:o", .update = exact_update, .merge = exact_merge,
                              .finish = exact_finish};
 static const Kernel APPROX = {"buf:o", .update = approx_update, .merge = approx_merge,
@@ -218,6 +224,9 @@ FUNCTION_TABLE(percentile_aggregates,
                          .refine = refine_median, .kernel = &EXACT),
                AGGREGATE("percentile", "numeric|day_time|year_month, double|array, integral=1",
                          .plan_tail = "0, 0, false", .refine = refine_exact, .kernel = &EXACT),
+               AGGREGATE("percentile_cont", "numeric|day_time|year_month, double|array",
+                         .inputs = 1, .refine = refine_exact, .print = print_continuous,
+                         .kernel = &EXACT),
                AGGREGATE("percentile_approx",
                          "numeric|date|timestamp|timestamp_ntz|year_month|day_time, double|array, "
                          "integral=10000",

@@ -108,11 +108,9 @@ bool aggregate_picks_by_position(const Expr *aggregate) {
 }
 
 const Expr *aggregate_replacement(const Context *context, const Expr *aggregate) {
-  static const char *const REPLACEMENTS[][2] = {{"bool_and", "min"},
-                                                {"bool_or", "max"},
-                                                {"any_value", "first"},
-                                                {"count_if", "count"},
-                                                {"median", "percentile"}};
+  static const char *const REPLACEMENTS[][2] = {
+      {"bool_and", "min"},   {"bool_or", "max"},       {"any_value", "first"},
+      {"count_if", "count"}, {"median", "percentile"}, {"percentile_cont", "percentile"}};
   const char *name = NULL;
   for (int i = 0; i < COUNT_OF(REPLACEMENTS); i++) {
     if (!strcmp(aggregate->function->name, REPLACEMENTS[i][0])) name = REPLACEMENTS[i][1];
@@ -121,6 +119,7 @@ const Expr *aggregate_replacement(const Context *context, const Expr *aggregate)
   Arena *arena = context->arena;
   const Expr *input = aggregate->args.items[0];
   ExprList args = EXPRS(arena, input);
+  int operands = aggregate->args.count - aggregate->aggregate.filtered;
   if (!strcmp(name, "count")) {
     const Expr *fails = function_must_call(context, "not", args);
     args =
@@ -128,11 +127,12 @@ const Expr *aggregate_replacement(const Context *context, const Expr *aggregate)
                                         EXPRS(arena, fails, expr_null(arena, input->type), input)));
   } else if (!strcmp(name, "percentile")) {
     const Expr *half = expr_literal(arena, type_of(TYPE_DOUBLE), (Value){.d = 0.5});
-    args = EXPRS(arena, input, half, expr_long(arena, 1));
+    args = EXPRS(arena, input, operands > 1 ? aggregate->args.items[1] : half, expr_long(arena, 1));
   }
   Expr replaced = *aggregate;
   replaced.function = aggregate_find(name);
   replaced.name = name;
-  replaced.args = exprs_concat(arena, args, exprs_range(aggregate->args, 1, aggregate->args.count));
+  replaced.args =
+      exprs_concat(arena, args, exprs_range(aggregate->args, operands, aggregate->args.count));
   return expr_new(arena, replaced);
 }

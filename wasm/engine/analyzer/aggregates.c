@@ -185,6 +185,7 @@ static bool resolve_keys(Scope scope, Plan *node) {
 }
 
 const Plan *resolve_aggregate(Analyzer *analyzer, const Plan *plan, const Plan *having) {
+  if (!(plan = extract_time_window(analyzer, plan))) return NULL;
   Plan node = *plan;
   Scope scope = scope_of(analyzer, plan->children);
   if (!resolve_items(scope, &node.exprs)) return NULL;

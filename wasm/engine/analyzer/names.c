@@ -159,6 +159,8 @@ const Expr *resolve_name(const Scope *scope, const Expr *name) {
   }
   if (analyzer->outer && !find_column(analyzer->outer, name, &found)) return NULL;
   if (found) return expr_rewrite_up(analyzer->arena, found, mark_outer, analyzer->arena);
+  if (name_equal(name->qualifier.items[0], "_metadata"))
+    return fail_unsupported(analyzer, "the column _metadata; use input_file_name()");
   return fail_no_column(analyzer, AT(name), name->qualifier, scope->input, true);
 }
 

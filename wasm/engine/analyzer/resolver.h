@@ -153,6 +153,11 @@ WindowSplit split_windows(Analyzer *analyzer, ExprList items);
 // `child` computes the split's inputs.
 const Plan *add_windows(Analyzer *analyzer, WindowSplit split, ExprList items, const Plan *child);
 
+// time_windows.c
+
+// Makes a select list's or an aggregate's window() a column of its child. It stays unresolved.
+const Plan *extract_time_window(Analyzer *analyzer, const Plan *plan);
+
 // aggregates.c
 
 // `having` may be NULL.

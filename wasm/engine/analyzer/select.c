@@ -80,6 +80,7 @@ static const Plan *lower_lateral_aliases(Analyzer *analyzer, ExprList items, con
 }
 
 const Plan *resolve_project(Analyzer *analyzer, const Plan *plan) {
+  if (!(plan = extract_time_window(analyzer, plan))) return NULL;
   ExprList items = plan->exprs;
   if (!resolve_items(scope_of(analyzer, plan->children), &items)) return NULL;
   const Plan *child = expose_hidden(analyzer, plan->children.items[0], items);

@@ -18,8 +18,9 @@ typedef struct {
   int cache_batch_rows;
   bool cache_compressed;
   bool cache_pruning;
-  int max_fields;  // fields printed in a plan before "... N more fields"
-  bool optimize;   // off only in tests, which check that the optimizer changes no answer
+  bool cache_repartitions;  // adaptive execution may coalesce a cached plan's last shuffle
+  int max_fields;           // fields printed in a plan before "... N more fields"
+  bool optimize;            // off only in tests, which check that the optimizer changes no answer
 } Settings;
 
 // Spark's defaults with 12 task slots.

@@ -93,7 +93,8 @@ static void read_found(BlockReader *reader, bool from_disk) {
   const Block *block = block_of(reader->ref);
   Metrics *metrics = &reader->ref.task->metrics;
   store_done_deciding(reader->ref);
-  *(from_disk ? &metrics->disk_bytes : &metrics->memory_bytes) += block->read_bytes;
+  if (!reader->ref.set->unlisted)
+    *(from_disk ? &metrics->disk_bytes : &metrics->memory_bytes) += block->read_bytes;
   metrics->cost += block->cost;
   reader->found = true;
   read_block(reader);

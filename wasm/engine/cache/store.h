@@ -51,6 +51,7 @@ typedef struct BlockSet {
   int partitions;
   Block *blocks;
   bool persistent;     // false once released: its partitions are then computed and not kept
+  bool unlisted;       // stands for a checkpoint's files, whose reading Spark does not count
   int computed_stage;  // the last stage that computed one of its blocks
   struct BlockSet *next;
 } BlockSet;

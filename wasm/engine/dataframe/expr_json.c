@@ -2,6 +2,8 @@
 #include "column/type_json.h"
 #include "column/wire.h"
 #include "dataframe/step.h"
+#include "eval/eval.h"
+#include "functions/functions.h"
 #include "sql/sql.h"
 
 // Every later phase recurses over expressions.
@@ -186,6 +188,26 @@ typedef struct {
   bool is_star;
 } Operand;
 
+// The columns whose whole names match, ignoring case.
+static bool match_columns(const FrameScope *scope, const Plan *frame, Str pattern, ExprList *out,
+                          Error *error) {
+  Arena *arena = scope->context->arena;
+  const Expr *whole =
+      expr_string(arena, arena_printf(arena, "(?i)\\A(?:" STR_FORMAT ")\\z", STR_ARGS(pattern)));
+  ExprList all;
+  TRY(dataframe_column(scope, frame, "*", &all, error));
+  *out = (ExprList){0};
+  LIST_EACH(column, all) {
+    const Expr *test;
+    Value matches;
+    TRY(function_call(scope->context, "rlike",
+                      EXPRS(arena, expr_string(arena, column->name), whole), &test, error));
+    TRY(eval_constant(arena, test, &matches, error));
+    if (matches.i) LIST_PUSH(arena, *out, column);
+  }
+  return true;
+}
+
 static bool read_frame_column(const FrameScope *scope, const cJSON *json, Operand *out,
                               Error *error) {
   const Plan *frame;
@@ -193,6 +215,9 @@ static bool read_frame_column(const FrameScope *scope, const cJSON *json, Operan
   TRY(scope->find_frame(scope->state, json_int(json, "frame", -1), &frame, error));
   TRY(json_require_string(json, "text", &text, error));
   out->is_star = strcmp(text, "*") == 0;
+  uint32_t length = (uint32_t)strlen(text);
+  if (json_bool(json, "pattern", false) && length > 2 && text[0] == '`' && text[length - 1] == '`')
+    return match_columns(scope, frame, (Str){text + 1, length - 2}, &out->exprs, error);
   return dataframe_column(scope, frame, text, &out->exprs, error);
 }
 

@@ -40,7 +40,10 @@ static bool local(Step *step) {
     LIST_PUSH(step->arena, output,
               expr_column(step->scope->context, field.name, field.type, field.nullable));
   }
-  return step_finish(step, (Plan){PLAN_RDD, .output = output, .local = table});
+  int slices = json_int(step->request, "count", step->scope->context->settings->parallelism);
+  if (slices < (table->rows > 0) || slices > PLAN_MAX_PARTITIONS)
+    return error_unsupported(step->error, "these rows in %d partitions", slices);
+  return step_finish(step, (Plan){PLAN_RDD, .output = output, .local = table, .slices = slices});
 }
 
 const StepEntry source_steps[] = {{"range", range, 0}, {"local", local, 0}, {0}};

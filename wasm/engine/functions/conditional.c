@@ -176,5 +176,6 @@ FUNCTION_TABLE(conditional_functions,
   LENIENT("assert_true", "boolean, string?", .refine = bind_assert_true,
           .replace = replace_assert_true),
   STRICT("normalizenanandzero", "double|float -> $1", .row = normalize),
+  LENIENT("knownnullable", "any -> $1?", .batch = pass_through),
   LENIENT("knownfloatingpointnormalized", "any -> $1", .batch = pass_through),
 );

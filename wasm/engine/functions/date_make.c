@@ -1,5 +1,6 @@
 // Dates, timestamps and intervals to and from numbers, and the current time.
 #include <math.h>
+#include "plan/expr_print.h"
 
 #include "convert/datetime_text.h"
 #include "convert/decimal.h"
@@ -141,9 +142,17 @@ static bool replace_now(const Context *context, const Expr *call, const Expr **o
   return (*out = expr_literal(context->arena, call->type, (Value){.i = now}));
 }
 
-static bool replace_zone(const Context *context, const Expr *call UNUSED, const Expr **out,
-                         Error *error UNUSED) {
-  return (*out = expr_string(context->arena, "UTC"));
+// Between a timestamp and its microseconds, either way.
+static bool bind_precise(const Context *context UNUSED, Expr *call, Error *error UNUSED) {
+  call->type = type_of(arg_type(call, 0)->id == TYPE_LONG ? TYPE_TIMESTAMP : TYPE_LONG);
+  return true;
+}
+
+static void print_precise(Buffer *out, const Expr *call, PrintStyle style) {
+  bool to_number = call->type->id == TYPE_LONG;
+  expr_print_template(
+      out, to_number ? "$0($1, TimestampType, LongType)" : "$0($1, LongType, TimestampType)", call,
+      style);
 }
 
 #define MAKE_TIMESTAMP(name, zone, type, other_names)                                              \
@@ -166,8 +175,8 @@ FUNCTION_TABLE(date_make_functions,
   STRICT("unix_seconds", "timestamp^ -> bigint", .batch = unix_seconds),
   STRICT("unix_millis", "timestamp^ -> bigint", .batch = unix_millis),
   STRICT("unix_micros", "timestamp^ -> bigint", .row = same_number),
+  STRICT("precisetimestampconversion", "timestamp|bigint^", .refine = bind_precise, .row = same_number, .print = print_precise),
   LENIENT("current_date", "-> date", .replace = replace_now, .aliases = "curdate", .plan = "current_date(Some(UTC))", .sql = "current_date()"),
   LENIENT("current_timestamp", "-> timestamp", .replace = replace_now, .aliases = "now"),
   LENIENT("localtimestamp", "-> timestamp_ntz", .replace = replace_now, .plan = "localtimestamp(Some(UTC))"),
-  LENIENT("current_timezone", "-> string", .replace = replace_zone),
 );

@@ -20,6 +20,7 @@
   X(date_text_functions)     \
   X(digest_functions)        \
   X(encoding_functions)      \
+  X(environment_functions)   \
   X(extract_functions)       \
   X(format_functions)        \
   X(generator_functions)     \

@@ -89,7 +89,8 @@ static bool scan_next(Cursor *self, int want, Batch *out, Error *error) {
     if (!decoder_read(&scan->decoders[c], scan->scratch, out->rows, &out->columns[c]))
       return fail_decoding(error);
   scan->rows_left -= out->rows;
-  if (block_reader_found(scan->reader) && scan->format->as_rows)
+  if (block_reader_found(scan->reader) && scan->format->as_rows &&
+      !cache_scan_source(scan->node)->blocks->unlisted)
     self->task->metrics.input_records += out->rows;
   return true;
 }

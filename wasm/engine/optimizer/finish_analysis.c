@@ -1,5 +1,9 @@
 // Rules that turn an analyzed plan into one that the other rules can work on.
 #include "aggregates/aggregates.h"
+#include "convert/calendar.h"
+#include "convert/number_text.h"
+#include "functions/coercion.h"
+#include "functions/words.h"
 #include "optimizer/rules.h"
 
 // The outermost hint that reaches a join from this side.
@@ -34,6 +38,29 @@ const Expr *replace_shorthand(Optimizer *optimizer, const Expr *expr) {
       (expr->kind == EXPR_AGGREGATE ? aggregate_replacement : function_replacement)(
           optimizer->context, expr);
   return replaced == expr ? expr : simplify_up(optimizer, replaced, replace_shorthand);
+}
+
+// A constant such as 'today' or 'epoch', cast to a date or a timestamp.
+const Expr *replace_date_words(Optimizer *optimizer, const Expr *expr) {
+  if (expr->kind != EXPR_CAST || !type_is_datetime(expr->type)) return expr;
+  const Expr *text = operand(expr, 0);
+  if (text->kind != EXPR_LITERAL || text->type->id != TYPE_STRING || text->value.null) return expr;
+  int64_t now = optimizer->context->now_us, today = now - now % MICROS_PER_DAY;
+  const struct {
+    const char *word;
+    int64_t micros;
+  } times[] = {{"epoch", 0},
+               {"now", now},
+               {"today", today},
+               {"tomorrow", today + MICROS_PER_DAY},
+               {"yesterday", today - MICROS_PER_DAY}};
+  Str word = text_trim(text->value.s);
+  for (int i = 0; i < COUNT_OF(times); i++) {
+    if (word.length != strlen(times[i].word) || !word_is(word, times[i].word)) continue;
+    int64_t unit = expr->type->id == TYPE_DATE ? MICROS_PER_DAY : 1;
+    return expr_literal(optimizer->arena, expr->type, (Value){.i = times[i].micros / unit});
+  }
+  return expr;
 }
 
 static void collect_nondeterministic(Arena *arena, ExprList exprs, ExprList *found) {

@@ -69,9 +69,9 @@ static const Step UNWRAP[] = {
 };
 
 static const Step FINISH_ANALYSIS[] = {
-    REQUIRED(WHOLE, join_subqueries),        {UP, NULL, replace_shorthand, true},
-    REQUIRED(UP, pull_out_nondeterministic), REQUIRED(UP, pull_out_grouping),
-    EXPRESSIONS(UP, drop_needless_distinct),
+    REQUIRED(WHOLE, join_subqueries),     {UP, NULL, replace_shorthand, true},
+    {UP, NULL, replace_date_words, true}, REQUIRED(UP, pull_out_nondeterministic),
+    REQUIRED(UP, pull_out_grouping),      EXPRESSIONS(UP, drop_needless_distinct),
 };
 
 static const Step UNIONS[] = {

@@ -6,7 +6,7 @@
 
 // finish_analysis.c
 Rule attach_hints, remove_wrappers, pull_out_nondeterministic, pull_out_grouping;
-Simplifier replace_shorthand;
+Simplifier replace_shorthand, replace_date_words;
 
 // set_operations.c
 Rule replace_set_operations, combine_unions, drop_repeated_branches, push_project_into_union;

@@ -58,7 +58,7 @@ static const Physical *plan_leaf(Planner *planner, const Plan *plan) {
     bool local = plan->kind == PLAN_LOCAL;
     leaf.kind = local ? PHYSICAL_LOCAL_SCAN : PHYSICAL_RDD_SCAN;
     leaf.local.table = plan->local;
-    leaf.local.partitions = local ? (int)MIN(plan->local->rows, parallelism) : parallelism;
+    leaf.local.partitions = local ? (int)MIN(plan->local->rows, parallelism) : plan->slices;
   }
   return physical_new(planner->arena, leaf);
 }

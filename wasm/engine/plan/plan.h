@@ -130,6 +130,7 @@ struct Plan {
     struct {
       const Table *local;  // two PLAN_RDDs are the same data only if these pointers are
       CachedData *cached;
+      int slices;  // of a PLAN_RDD's `local`
     };
     struct {
       int64_t count;

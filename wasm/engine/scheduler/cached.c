@@ -8,7 +8,7 @@ Cache *cache_new(Scheduler *scheduler, const Context *context, Cache model, cons
   model.data.physical = plan;
   model.data.output = plan->output;
   model.query = query_new(scheduler, context, plan);
-  model.query->keeps_partitioning = !model.checkpoint;
+  model.query->keeps_partitioning = !model.checkpoint && !context->settings->cache_repartitions;
   return arena_copy(model.arena, &model, sizeof model);
 }
 
@@ -28,7 +28,8 @@ bool cache_prepare(Cache *cache, Error *error) {
       .level = cache->data.level,
       .format = {exprs_schema(cache->arena, cache->data.output), settings->cache_batch_rows,
                  settings->cache_compressed, cache->checkpoint},
-      .partitions = partitions};
+      .partitions = partitions,
+      .unlisted = cache->reliable};
   cache->source = NEW(cache->arena, CacheSource);
   *cache->source =
       (CacheSource){cache->data, store_add_set(scheduler->store, cache->arena, blocks)};
@@ -68,12 +69,17 @@ Statistics cache_measure(Cache *cache) {
   return cache->data.statistics = real;
 }
 
+void cache_drop_blocks(Cache *cache) {
+  if (!cache->source->blocks->persistent) return;
+  cJSON *events = cJSON_CreateArray();
+  store_drop_set(cache->source->blocks, events);
+  events_adopt(cache->query->scheduler->events, events);
+}
+
 void cache_release(Cache *cache) {
   if (!cache->source) return;
   Scheduler *scheduler = cache->query->scheduler;
-  cJSON *events = cJSON_CreateArray();
-  store_drop_set(cache->source->blocks, events);
-  events_adopt(scheduler->events, events);
+  cache_drop_blocks(cache);
   cache->source = NULL;
 
   Cache **link = &scheduler->persistent;

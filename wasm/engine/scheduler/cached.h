@@ -10,7 +10,7 @@ typedef struct Cache {
   Arena *arena;
   int id;
   const char *name;
-  bool checkpoint;
+  bool checkpoint, reliable;
   const Plan *analyzed;
   Query *query;
   CacheSource *source;  // NULL until a query needs it, and again after a release
@@ -30,6 +30,8 @@ bool cache_is_built(const Cache *cache);
 // The real size of a cache whose every row has been seen, which also becomes `data.statistics`.
 // Otherwise `rows` is negative.
 Statistics cache_measure(Cache *cache);
+// Drops the blocks, and stores no more.
+void cache_drop_blocks(Cache *cache);
 // Drops the blocks. A plan that has not run yet will fill a new RDD, as in Spark.
 void cache_release(Cache *cache);
 // Releases every cache of the session, those that no plan can name any more included.

@@ -4,9 +4,9 @@
 #include "session/session_conditions.h"
 #include "session/views.h"
 
+// Leaves `out` alone when the request states no level.
 static bool requested_level(const Command *command, StorageLevel *out, Error *error) {
   const cJSON *level = json_get(command->request, "level");
-  *out = LEVEL_DEFAULT;
   if (!level) return true;
   if (cJSON_GetArraySize(level) != 5)
     return error_raise(error, ERR_PROTOCOL, "A storage level has five parts.");
@@ -40,7 +40,7 @@ static bool requested_fingerprint(Command *command, Fingerprint *out, Error *err
 }
 
 static bool persist(Command *command, Error *error) {
-  StorageLevel level;
+  StorageLevel level = conf_cache_level(&command->session->conf);
   TRY(requested_level(command, &level, error));
   const char *view;
   TRY(requested_view(command, &view, error));
@@ -78,6 +78,17 @@ static bool clear_cache(Command *command, Error *error) {
   return true;
 }
 
+// The cache stays registered, and computes its rows again each time that it is read.
+static bool unpersist_rdd(Command *command, Error *error) {
+  int rdd = json_int(command->request, "rdd", -1);
+  for (Cache *cache = command->scheduler->persistent; cache; cache = cache->next) {
+    if (cache->source->blocks->rdd != rdd) continue;
+    if (cache->checkpoint) return error_unsupported(error, "unpersisting a checkpoint");
+    cache_drop_blocks(cache);
+  }
+  return true;
+}
+
 static bool refresh(Command *command, Error *error) {
   const char *view;
   TRY(requested_view(command, &view, error));
@@ -87,13 +98,16 @@ static bool refresh(Command *command, Error *error) {
          command_refresh_path(command, path_absolute(command->scratch, command->cwd, path), error);
 }
 
-static bool local_checkpoint(Command *command, Error *error) {
+// A reliable one goes to the disk tier, and like a file is no part of the storage that Spark lists.
+static bool checkpoint(Command *command, Error *error) {
   Session *session = command->session;
   Arena *arena = command->context.arena;
   Frame *frame;
   TRY(command_subject(command, &frame, error));
   Cache model = {.id = session->next_cache++, .checkpoint = true, .analyzed = frame_plan(frame)},
         *cache;
+  model.reliable = json_bool(command->request, "reliable", false);
+  model.data.level = model.reliable ? (StorageLevel){.replication = 1} : LEVEL_DEFAULT;
   TRY(requested_level(command, &model.data.level, error));
   model.data.level.disk = true;  // its lineage is cut, so it must never be lost
   TRY(cache_manager_plan(session, frame->arena, model, &cache, error));
@@ -102,7 +116,7 @@ static bool local_checkpoint(Command *command, Error *error) {
   cache_manager_announce(session, cache);
 
   command->planned = frame_plan(frame);
-  action_begin(command, "localCheckpoint");
+  action_begin(command, model.reliable ? "checkpoint" : "localCheckpoint");
   bool eager = json_bool(command->request, "eager", true);
   TRY(action_end(command, cache->query,
                  eager ? cache_build(cache, error) : cache_prepare(cache, error)));
@@ -117,6 +131,7 @@ const CommandEntry cache_commands[] = {
     {"storage_level", storage_level},
     {"clear_cache", clear_cache},
     {"refresh", refresh},
-    {"local_checkpoint", local_checkpoint},
+    {"checkpoint", checkpoint},
+    {"unpersist_rdd", unpersist_rdd},
     {NULL, NULL},
 };

@@ -12,12 +12,15 @@
 #include "base/str.h"
 #include "session/session_conditions.h"
 
+#define DEFAULT_LEVEL_KEY "spark.sql.defaultCacheStorageLevel"
+
 enum { RESERVED_HEAP = 300 << 20, LEAST_HEAP = 450 << 20 };
 
 typedef enum {
   CONF_FLAG,
   CONF_COUNT,  // above zero
   CONF_BYTES,
+  CONF_LEVEL,
   CONF_FIXED,     // Larder has only the default
   CONF_HARMLESS,  // changes nothing that Larder does or prints
   CONF_STATIC,    // the same, and cannot be set once the session has started
@@ -52,6 +55,9 @@ static const ConfEntry entries[] = {
     SETTING("inMemoryColumnarStorage.batchSize", "10000", CONF_COUNT, cache_batch_rows),
     SETTING("inMemoryColumnarStorage.compressed", "true", CONF_FLAG, cache_compressed),
     SETTING("inMemoryColumnarStorage.partitionPruning", "true", CONF_FLAG, cache_pruning),
+    SETTING("optimizer.canChangeCachedPlanOutputPartitioning", "false", CONF_FLAG,
+            cache_repartitions),
+    {DEFAULT_LEVEL_KEY, "MEMORY_AND_DISK", CONF_LEVEL, 0},
     SETTING("debug.maxToStringFields", "25", CONF_COUNT, max_fields),
     {"spark.larder.optimizer.enabled", "true", CONF_FLAG, offsetof(Settings, optimize)},
     FIXED("sql.session.timeZone", "UTC"),
@@ -63,9 +69,7 @@ static const ConfEntry entries[] = {
     FIXED("sql.exchange.reuse", "true"),
     FIXED("sql.adaptive.localShuffleReader.enabled", "true"),
     FIXED("sql.adaptive.coalescePartitions.parallelismFirst", "true"),
-    FIXED("sql.optimizer.canChangeCachedPlanOutputPartitioning", "false"),
     FIXED("sql.inMemoryColumnarStorage.enableVectorizedReader", "true"),
-    FIXED("sql.defaultCacheStorageLevel", "MEMORY_AND_DISK"),
     FIXED("sql.legacy.timeParserPolicy", "CORRECTED"),
     FIXED("sql.timestampType", "TIMESTAMP_LTZ"),
     FIXED("sql.mapKeyDedupPolicy", "EXCEPTION"),
@@ -183,6 +187,12 @@ static bool apply(Settings *settings, const char *key, const char *value, Error 
       return *(int64_t *)member >= (member != &settings->open_cost_bytes) ||
              member == &settings->broadcast_threshold ||
              error_unsupported(error, "%s = %s", key, value);
+    case CONF_LEVEL:
+      return level_from_name(value, &(StorageLevel){0}) ||
+             error_raise(error, ERR_CONF_OPTIONS,
+                         "The value '%s' in the config \"%s\" is invalid. It should be a storage "
+                         "level, such as MEMORY_ONLY.",
+                         value, key);
     case CONF_FIXED:
       return is_only_value(entry, value) ||
              error_unsupported(error, "%s = %s; it has only %s", key, value, entry->fallback);
@@ -267,3 +277,9 @@ const char *conf_get(const Conf *conf, const char *key) {
 }
 
 bool conf_knows(const char *key) { return find_entry(key); }
+
+StorageLevel conf_cache_level(const Conf *conf) {
+  StorageLevel level = LEVEL_DEFAULT;
+  level_from_name(conf_get(conf, DEFAULT_LEVEL_KEY), &level);
+  return level;
+}

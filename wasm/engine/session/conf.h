@@ -4,6 +4,7 @@
 
 #include "base/json.h"
 #include "base/settings.h"
+#include "cache/level.h"
 
 typedef struct {
   cJSON *values;  // as they were set
@@ -20,3 +21,5 @@ MUST_USE bool conf_set(Conf *conf, const char *key, const char *value, Error *er
 // The value that was set, or else Spark's default; NULL if there is neither.
 const char *conf_get(const Conf *conf, const char *key);
 bool conf_knows(const char *key);
+// The level of a cache that states none.
+StorageLevel conf_cache_level(const Conf *conf);

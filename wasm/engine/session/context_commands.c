@@ -75,7 +75,8 @@ static bool storage_info(Command *command, Error *error) {
   cJSON_AddItemToObject(command->reply, "rdds", rest_storage(command->scratch, store));
   cJSON *ids = cJSON_AddArrayToObject(command->reply, "persistent");
   for (const BlockSet *set = store_sets(store); set; set = set->next)
-    cJSON_AddItemToArray(ids, json_new_number(set->rdd));
+    if (!set->unlisted) cJSON_AddItemToArray(ids, json_new_number(set->rdd));
+  json_set_bool(command->reply, "marked", command->session->caches);
   return true;
 }
 

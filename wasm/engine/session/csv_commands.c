@@ -1,4 +1,6 @@
 // The commands that read and write CSV files.
+#include "session/csv_commands.h"
+
 #include "base/host.h"
 #include "csv/conditions.h"
 #include "csv/folder_columns.h"
@@ -6,7 +8,6 @@
 #include "csv/part_files.h"
 #include "csv/paths.h"
 #include "dataframe/dataframe.h"
-#include "session/command.h"
 
 static bool run_inference(Command *command, const CsvRelation *relation, const Type **out,
                           Error *error) {
@@ -55,23 +56,19 @@ static NameList request_names(const Command *command, const char *key) {
   return names;
 }
 
-static bool read_csv(Command *command, Error *error) {
+bool csv_plan(Command *command, CsvRead read, const Plan **out, Error *error) {
   Arena *arena = command->context.arena;
-  const cJSON *request = command->request, *stated = json_get(request, "schema");
-  bool is_text = strcmp(json_string(request, "format", "csv"), "text") == 0;
+  bool is_text = read.is_text;
   const CsvOptions *options;
-  const Type *schema = NULL;
+  const Type *schema = read.schema;
   CsvRelation *relation;
-  TRY(csv_options_parse(arena, json_get(request, "options"), is_text ? CSV_READ_TEXT : CSV_READ,
-                        &options, error));
-  if (stated) TRY(dataframe_type(arena, stated, &schema, error));
+  TRY(csv_options_parse(arena, read.options, is_text ? CSV_READ_TEXT : CSV_READ, &options, error));
   if (schema && (is_text || schema->id != TYPE_STRUCT)) {
     return error_unsupported(error, "reading %s with the schema %s", is_text ? "text" : "CSV",
                              type_name(arena, schema));
   }
   if (is_text) schema = type_struct(arena, &(Field){"value", type_of(TYPE_STRING), true}, 1);
-  TRY(csv_relation_list(arena, command->cwd, request_names(command, "paths"), options, schema,
-                        &relation, error));
+  TRY(csv_relation_list(arena, command->cwd, read.paths, options, schema, &relation, error));
   if (!schema) TRY(infer_schema(command, relation, &schema, error));
   TRY(csv_relation_set_schema(arena, relation, schema, error));
 
@@ -80,7 +77,17 @@ static bool read_csv(Command *command, Error *error) {
     const Field *field = &relation->schema->fields[i];
     LIST_PUSH(arena, model.output, expr_column(&command->context, field->name, field->type, true));
   }
-  return command_reply_frame(command, plan_new(arena, model), error);
+  *out = plan_new(arena, model);
+  return true;
+}
+
+static bool read_csv(Command *command, Error *error) {
+  const cJSON *request = command->request, *stated = json_get(request, "schema");
+  CsvRead read = {request_names(command, "paths"), json_get(request, "options"),
+                  .is_text = strcmp(json_string(request, "format", "csv"), "text") == 0};
+  const Plan *plan;
+  if (stated) TRY(dataframe_type(command->context.arena, stated, &read.schema, error));
+  return csv_plan(command, read, &plan, error) && command_reply_frame(command, plan, error);
 }
 
 typedef enum { SAVE_APPEND, SAVE_OVERWRITE, SAVE_IGNORE, SAVE_FAIL } SaveMode;

@@ -8,6 +8,7 @@
 #include "optimizer/optimizer.h"
 #include "plan/fingerprint.h"
 #include "session/partition_commands.h"
+#include "sql/conditions.h"
 
 static bool find_frame(void *command, int handle, const Plan **out, Error *error) {
   Frame *frame;
@@ -43,7 +44,8 @@ static bool resolve(Command *command, Error *error) {
 
 static bool parse_type(Command *command, Error *error) {
   const Type *type;
-  TRY(dataframe_type(command->context.arena, json_get(command->request, "type"), &type, error));
+  if (!dataframe_type(command->context.arena, json_get(command->request, "type"), &type, error))
+    return error_is(error, ERR_VARCHAR) && error_unsupported(error, "CHAR and VARCHAR; use STRING");
   cJSON_AddItemToObject(command->reply, "type", type_to_json(type));
   return true;
 }
@@ -54,6 +56,14 @@ static bool same_result(Command *command, Error *error) {
   TRY(find_frame(command, json_int(command->request, "other", -1), &other, error));
   bool same = fingerprint_equal(fingerprint_plan(plan), fingerprint_plan(other));
   json_set_bool(command->reply, "same", same);
+  return true;
+}
+
+static bool identify(Command *command, Error *error) {
+  const Plan *plan;
+  TRY(subject_plan(command, &plan, error));
+  json_set_number(command->reply, "hash", (int32_t)fingerprint_plan(plan).low);
+  json_set_bool(command->reply, "local", plan->kind == PLAN_LOCAL);
   return true;
 }
 
@@ -182,6 +192,7 @@ const CommandEntry frame_commands[] = {
     {"resolve", resolve},
     {"parse_type", parse_type},
     {"same_result", same_result},
+    {"identify", identify},
     {"estimate", estimate},
     {"input_files", input_files},
     {"explain", explain_frame},

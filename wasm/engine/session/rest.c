@@ -62,7 +62,7 @@ cJSON *rest_storage(Arena *arena, const BlockStore *store) {
   cJSON *list = cJSON_CreateArray();
   int64_t pool_free = store_pool_bytes(store) - reported_pool_use(store);
   for (const BlockSet *set = store_sets(store); set; set = set->next)
-    add_rdd(arena, list, set, pool_free);
+    if (!set->unlisted) add_rdd(arena, list, set, pool_free);
   return list;
 }
 

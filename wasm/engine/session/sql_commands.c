@@ -2,6 +2,7 @@
 // holds what it has to say.
 #include "base/text.h"
 #include "session/cache_manager.h"
+#include "session/csv_commands.h"
 #include "session/frame_commands.h"
 #include "session/session_conditions.h"
 #include "session/views.h"
@@ -56,7 +57,7 @@ static bool count_rows(Command *command, const char *name, Error *error) {
 }
 
 static bool cache_table(Command *command, const Statement *statement, Error *error) {
-  StorageLevel level = LEVEL_DEFAULT;
+  StorageLevel level = conf_cache_level(&command->session->conf);
   if (statement->value && !level_from_name(statement->value, &level))
     return error_raise(error, ERR_ILLEGAL_ARGUMENT, "Invalid StorageLevel: %s", statement->value);
   if (statement->query)
@@ -72,6 +73,30 @@ static bool uncache_table(Command *command, const Statement *statement, Error *e
   return view_plan(command, statement->name, &plan, error) &&
          cache_manager_remove(command->session, (PlanMatch){.plan = fingerprint_plan(plan)}, false,
                               "unpersist", error);
+}
+
+static bool read_files(Command *command, const Statement *statement, const Plan **out,
+                       Error *error) {
+  cJSON *options = cJSON_CreateObject();
+  CsvRead read = {.options = options, .schema = statement->schema};
+  for (int i = 0; i < statement->options.count; i += 2) {
+    const char *key = statement->options.items[i], *value = statement->options.items[i + 1];
+    if (name_equal(key, "path")) {
+      LIST_PUSH(command->context.arena, read.paths, value);
+    } else {
+      json_set_string(options, key, value);
+    }
+  }
+  bool ok = csv_plan(command, read, out, error);
+  cJSON_Delete(options);
+  return ok;
+}
+
+static bool create_view(Command *command, const Statement *statement, Error *error) {
+  const Plan *plan = statement->query;
+  if (!plan) TRY(read_files(command, statement, &plan, error));
+  return view_create(command, view_full_name(command->scratch, statement->name, statement->global),
+                     plan, statement->query, statement->replace, error);
 }
 
 static bool drop_view(Command *command, const Statement *statement, Error *error) {
@@ -93,6 +118,14 @@ static void show_views(Answer *answer, const char *heading) {
     add_text(answer, view->name);
     LIST_PUSH(answer->command->context.arena, answer->cells, (Value){.i = true});
   }
+}
+
+static bool show_columns(Answer *answer, const char *view, Error *error) {
+  const Plan *plan = NULL;
+  TRY(view_plan(answer->command, view, &plan, error));
+  add_column(answer, "col_name", TYPE_STRING, false);
+  LIST_EACH(column, plan->output) add_text(answer, column->name);
+  return true;
 }
 
 static bool describe(Answer *answer, const Statement *statement, Error *error) {
@@ -146,12 +179,15 @@ static bool perform(Answer *answer, const Statement *statement, Error *error) {
     case STATEMENT_REFRESH_PATH:
       return command_refresh_path(command, path_absolute(command->scratch, command->cwd, name),
                                   error);
-    case STATEMENT_CREATE_VIEW:
-      return view_create(command, view_full_name(command->scratch, name, statement->global),
-                         statement->query, true, statement->replace, error);
+    case STATEMENT_CREATE_VIEW: return create_view(command, statement, error);
     case STATEMENT_DROP_VIEW: return drop_view(command, statement, error);
     case STATEMENT_SHOW_TABLES: show_views(answer, "tableName"); return true;
     case STATEMENT_SHOW_VIEWS: show_views(answer, "viewName"); return true;
+    case STATEMENT_SHOW_DATABASES:
+      add_column(answer, "namespace", TYPE_STRING, false);
+      add_text(answer, "default");
+      return true;
+    case STATEMENT_SHOW_COLUMNS: return show_columns(answer, name, error);
     case STATEMENT_DESCRIBE: return describe(answer, statement, error);
     case STATEMENT_SET: return set(answer, statement, error);
     default: return error_unsupported(error, "this statement");

@@ -79,13 +79,26 @@ static bool parse_args(Parser *parser, const Token *name, Expr *call) {
   return true;
 }
 
+// The sort key becomes the first argument.
+static bool parse_within_group(Parser *parser, const Token *name, Expr *call) {
+  if (!token_is(name, "PERCENTILE_CONT") || !take(parser, "WITHIN GROUP ( ORDER BY"))
+    return fail_lacking(parser, "WITHIN GROUP but after percentile_cont, which needs it,");
+  const Expr *key = parse_expr(parser);
+  TRY(key);
+  take(parser, "ASC");
+  call->args = exprs_concat(parser->arena, EXPRS(parser->arena, key), call->args);
+  return take(parser, ")") || fail_lacking(parser, "WITHIN GROUP in any but ascending order");
+}
+
 const Expr *parse_call(Parser *parser) {
   const Token *name = parser->token;
   if (token_is(name, "IDENTIFIER")) return fail_lacking(parser, "IDENTIFIER");
   Expr call = {EXPR_NAMED_CALL, .name = name->text.bytes};
   parser->token += 2;
   if (!parse_args(parser, name, &call) || !expect(parser, ")")) return NULL;
-  if (at(parser, "WITHIN GROUP")) return fail_lacking(parser, "WITHIN GROUP");
+  if (token_is(name, "PERCENTILE_CONT") || at(parser, "WITHIN GROUP")) {
+    if (!parse_within_group(parser, name, &call)) return NULL;
+  }
   if ((call.aggregate.filtered = take(parser, "FILTER ( WHERE"))) {
     if (!add_arg(parser, parse_expr, &call) || !expect(parser, ")")) return NULL;
   }

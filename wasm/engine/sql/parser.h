@@ -30,6 +30,7 @@ typedef struct {
   const Token *token;  // the next one
   const Token *end;
   int depth;
+  bool saw_varchar;
   int repeated;  // expression nodes that stand in more than one place
   ExprList parameters;
   int parameters_used;
@@ -69,6 +70,8 @@ void *fail_lacking(Parser *parser, const char *what);
 // types.c
 
 const Type *parse_type(Parser *parser);
+// "a INT, b STRING".
+const Type *parse_schema(Parser *parser);
 // YEAR to SECOND, or -1.
 int interval_unit(const Token *token);
 

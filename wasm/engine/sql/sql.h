@@ -14,12 +14,14 @@ typedef enum {
   STATEMENT_CLEAR_CACHE,
   STATEMENT_REFRESH_TABLE,  // `name`
   STATEMENT_REFRESH_PATH,   // `name`
-  STATEMENT_CREATE_VIEW,    // `name`, `query`, `replace`, `global`
+  STATEMENT_CREATE_VIEW,    // `name`, `replace`, `global`; `query`, or `options` and maybe `schema`
   STATEMENT_DROP_VIEW,      // `name`, `if_exists`
   STATEMENT_SHOW_TABLES,
   STATEMENT_SHOW_VIEWS,
-  STATEMENT_DESCRIBE,  // `name` or `query`
-  STATEMENT_SET,       // `name`, and `value` unless it only asks
+  STATEMENT_SHOW_DATABASES,
+  STATEMENT_SHOW_COLUMNS,  // `name`
+  STATEMENT_DESCRIBE,      // `name` or `query`
+  STATEMENT_SET,           // `name`, and `value` unless it only asks
 } StatementKind;
 
 typedef struct {
@@ -27,6 +29,8 @@ typedef struct {
   const Plan *query;
   const char *name;  // the parts of a view's name are joined by "."
   const char *value;
+  NameList options;  // keys and values by turns
+  const Type *schema;
   bool lazy, if_exists, replace, global;
 } Statement;
 

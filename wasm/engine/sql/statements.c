@@ -28,15 +28,18 @@ static bool parse_explain(Parser *parser, Statement *out) {
   return (out->query = parse_query(parser));
 }
 
-static bool parse_cache_options(Parser *parser, Statement *out) {
+static bool parse_options(Parser *parser, NameList *options) {
+  if (!take(parser, "OPTIONS (")) return true;
   do {
-    const Token *key = parser->token;
-    if (key->kind != TOKEN_STRING && !token_is_name(key)) return fail_syntax(parser);
-    parser->token++;
+    if (parser->token->kind != TOKEN_STRING && !token_is_name(parser->token))
+      return fail_syntax(parser);
+    LIST_PUSH(parser->arena, *options, (parser->token++)->text.bytes);
     take(parser, "=");
-    if (parser->token->kind != TOKEN_STRING) return fail_syntax(parser);
-    if (name_equal(key->text.bytes, "storageLevel")) out->value = parser->token->text.bytes;
-    parser->token++;
+    const Token *value = parser->token;
+    if (value->kind != TOKEN_STRING && value->kind != TOKEN_NUMBER &&
+        !token_is_any(value, "TRUE FALSE"))
+      return fail_syntax(parser);
+    LIST_PUSH(parser->arena, *options, (parser->token++)->text.bytes);
   } while (take(parser, ","));
   return expect(parser, ")");
 }
@@ -45,7 +48,9 @@ static bool parse_cache(Parser *parser, Statement *out) {
   out->kind = STATEMENT_CACHE;
   out->lazy = take(parser, "LAZY");
   TRY(expect(parser, "TABLE") && (out->name = parse_table_name(parser)));
-  if (take(parser, "OPTIONS (")) TRY(parse_cache_options(parser, out));
+  TRY(parse_options(parser, &out->options));
+  for (int i = 0; i < out->options.count; i += 2)
+    if (name_equal(out->options.items[i], "storageLevel")) out->value = out->options.items[i + 1];
   return !(take(parser, "AS") || starts_query(parser->token)) || (out->query = parse_query(parser));
 }
 
@@ -60,8 +65,12 @@ static bool parse_create(Parser *parser, const Token *start, Statement *out) {
     return fail_lacking(parser, "IF NOT EXISTS for a temporary view");
   TRY(out->name = parse_table_name(parser));
   Plan rename = {.kind = PLAN_RENAME};
+  if (at(parser, "(") && token_is(peek(parser, parser->token->partner + 1), "USING")) {
+    TRY(take(parser, "(") && (out->schema = parse_schema(parser)) && expect(parser, ")"));
+  }
+  if (take(parser, "USING CSV")) return parse_options(parser, &out->options);
+  if (at(parser, "USING")) return fail_lacking(parser, "a view of any format but CSV");
   if (at(parser, "(")) TRY(parse_name_list(parser, &rename.names));
-  if (at(parser, "USING")) return fail_lacking(parser, "a view made with USING");
   if (take(parser, "COMMENT")) parse_strings(parser);
   TRY(expect(parser, "AS") && (out->query = parse_query(parser)));
   return !rename.names.count || (out->query = make_plan(parser, start, rename, out->query));
@@ -135,10 +144,17 @@ static bool parse_statement(Parser *parser, Statement *out) {
     out->name = parse_strings(parser).bytes;
     return true;
   }
-  if (take(parser, "SHOW TABLES") || take(parser, "SHOW VIEWS")) {
-    out->kind = token_is(start + 1, "TABLES") ? STATEMENT_SHOW_TABLES : STATEMENT_SHOW_VIEWS;
+  if (at(parser, "SHOW") && token_is_any(peek(parser, 1), "TABLES VIEWS DATABASES SCHEMAS")) {
+    parser->token += 2;
+    out->kind = token_is(start + 1, "TABLES")  ? STATEMENT_SHOW_TABLES
+                : token_is(start + 1, "VIEWS") ? STATEMENT_SHOW_VIEWS
+                                               : STATEMENT_SHOW_DATABASES;
     return parser->token == parser->end || at(parser, ";") ||
            fail_lacking(parser, "a filter on SHOW");
+  }
+  if (take(parser, "SHOW COLUMNS FROM") || take(parser, "SHOW COLUMNS IN")) {
+    out->kind = STATEMENT_SHOW_COLUMNS;
+    return (out->name = parse_table_name(parser));
   }
   if (token_is_any(start, OTHER_STATEMENTS)) return fail_other_statement(parser, start);
   return (out->query = parse_query(parser));

@@ -123,6 +123,7 @@ static const Type *parse_simple_type(Parser *parser, const Token *name) {
   if (token_is_any(name, "DECIMAL DEC NUMERIC") && sizes.count <= 2)
     return decimal_type(parser, name, sizes);
   bool is_text = token_is_any(name, "VARCHAR CHAR CHARACTER");
+  parser->saw_varchar |= is_text;
   if (is_text && sizes.count == 1) return type_of(TYPE_STRING);
 
   Buffer *text = buffer_new(parser->arena);
@@ -158,12 +159,18 @@ bool sql_parse_type(Arena *arena, const char *text, const Type **out, Error *err
          expect_end(&parser);
 }
 
+const Type *parse_schema(Parser *parser) {
+  FieldList fields = {0};
+  if (!parse_fields(parser, true, &fields)) return NULL;
+  if (!parser->saw_varchar) return type_struct(parser->arena, fields.items, fields.count);
+  error_raise(parser->error, ERR_VARCHAR,
+              "The char/varchar type can't be used in the table schema.\nUse STRING.");
+  return NULL;
+}
+
 bool sql_parse_schema(Arena *arena, const char *text, const Type **out, Error *error) {
   if (sql_parse_type(arena, text, out, error)) return true;
   Parser parser;
-  TRY(parser_init(&parser, arena, text, error));
-  FieldList fields = {0};
-  TRY(parse_fields(&parser, true, &fields) && expect_end(&parser));
-  *out = type_struct(arena, fields.items, fields.count);
-  return true;
+  return parser_init(&parser, arena, text, error) && (*out = parse_schema(&parser)) &&
+         expect_end(&parser);
 }

@@ -139,8 +139,16 @@ class Frame:
         require(other, Frame, "NOT_DATAFRAME", "other")
         return bool(self._call("same_result", other=other)["same"])
 
+    def semanticHash(self) -> int:
+        return int(self._call("identify")["hash"])
+
+    def isLocal(self) -> bool:
+        return bool(self._call("identify")["local"])
+
     def cache(self) -> Self:
-        return self.persist()
+        self.is_cached = True
+        self._call("persist")
+        return self
 
     def persist(self, storageLevel: StorageLevel = StorageLevel.MEMORY_AND_DISK_DESER) -> Self:
         if not isinstance(storageLevel, StorageLevel):

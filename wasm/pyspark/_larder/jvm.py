@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from pyspark._larder.channel import Channel
@@ -30,11 +31,16 @@ class JavaMap(dict[int, JavaObject]):
 
 
 class JavaRDD(JavaObject):
-    def __init__(self, rdd_id: int) -> None:
+    def __init__(self, channel: Channel, rdd_id: int) -> None:
+        self._channel = channel
         self._id = rdd_id
 
     def id(self) -> int:
         return self._id
+
+    def unpersist(self, blocking: bool = False) -> JavaRDD:
+        self._channel.call("unpersist_rdd", rdd=self._id)
+        return self
 
 
 class StorageLevel(JavaObject):
@@ -141,7 +147,22 @@ class JavaSparkContext(JavaObject):
 
     def getPersistentRDDs(self) -> JavaMap:
         ids = self._channel.call("storage_info")["persistent"]
-        return JavaMap({rdd_id: JavaRDD(rdd_id) for rdd_id in ids})
+        return JavaMap({rdd_id: JavaRDD(self._channel, rdd_id) for rdd_id in ids})
+
+
+class JavaSparkSession(JavaObject):
+    """Also stands for its shared state, and for the cache manager in that."""
+
+    def __init__(self, channel: Channel) -> None:
+        self._channel = channel
+
+    def sharedState(self) -> JavaSparkSession:
+        return self
+
+    cacheManager = sharedState
+
+    def isEmpty(self) -> bool:
+        return not self._channel.call("storage_info")["marked"]
 
 
 class Statistics(JavaObject):
@@ -163,7 +184,17 @@ class SparkPlan(JavaObject):
     def toString(self) -> str:
         text = QueryExecution(self._frame).toString()
         section = text.partition(f"\n== {self._title} Plan ==\n")[2]
-        return section.partition("\n== Physical Plan ==\n")[0]
+        return re.split(r"\n== (?:Optimized Logical|Physical) Plan ==\n", section)[0]
+
+    treeString = __str__ = toString
+
+
+class AnalyzedPlan(SparkPlan):
+    _title = "Analyzed Logical"
+
+    def toString(self) -> str:
+        """Without the line that lists the columns."""
+        return super().toString().partition("\n")[2]
 
     treeString = __str__ = toString
 
@@ -188,6 +219,12 @@ class QueryExecution(JavaObject):
 
     def queryExecution(self) -> QueryExecution:
         return self
+
+    def analyzed(self) -> AnalyzedPlan:
+        return AnalyzedPlan(self._frame)
+
+    def simpleString(self) -> str:
+        return self._frame._text("explain", mode="simple")
 
     def optimizedPlan(self) -> LogicalPlan:
         return LogicalPlan(self._frame)

@@ -157,5 +157,5 @@ LACKING = """PandasUDFType AnalyzeArgument AnalyzeResult ArrowUDFType OrderingCo
     theta_intersection_agg theta_sketch_agg theta_sketch_estimate theta_union theta_union_agg
     time_diff time_trunc to_csv to_time to_variant_object to_xml try_aes_decrypt
     try_make_interval try_parse_json try_reflect try_to_time try_variant_get udtf uniform
-    unwrap_udt variant_get window window_time xpath xpath_boolean xpath_double xpath_float
+    unwrap_udt variant_get window_time xpath xpath_boolean xpath_double xpath_float
     xpath_int xpath_long xpath_number xpath_short xpath_string years"""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -14,7 +15,19 @@ if TYPE_CHECKING:
 
 _GLOBAL_DATABASE = "global_temp"
 
-globals().update(lacking_names("CatalogMetadata Database Function"))
+globals().update(lacking_names("Function"))
+
+
+class CatalogMetadata(NamedTuple):
+    name: str
+    description: str | None = None
+
+
+class Database(NamedTuple):
+    name: str
+    catalog: str | None
+    description: str | None
+    locationUri: str
 
 
 class Table(NamedTuple):
@@ -46,8 +59,8 @@ def _matches(name: str, pattern: str) -> bool:
 
 
 @lacks(
-    """createExternalTable createTable databaseExists functionExists getDatabase getFunction
-    getTable listCatalogs listDatabases listFunctions recoverPartitions
+    """createExternalTable createTable functionExists getDatabase getFunction
+    listFunctions recoverPartitions
     registerFunction setCurrentCatalog setCurrentDatabase"""
 )
 class Catalog:
@@ -60,6 +73,25 @@ class Catalog:
 
     def currentDatabase(self) -> str:
         return "default"
+
+    def listCatalogs(self, pattern: str | None = None) -> list[CatalogMetadata]:
+        name = self.currentCatalog()
+        return [CatalogMetadata(name)] if _matches(name, pattern or "*") else []
+
+    def listDatabases(self, pattern: str | None = None) -> list[Database]:
+        name = self.currentDatabase()
+        folder = self._spark.conf.get("spark.sql.warehouse.dir", None) or "spark-warehouse"
+        location = f"file:{os.path.abspath(folder.removeprefix('file:'))}"
+        only = Database(name, self.currentCatalog(), "default database", location)
+        return [only] if _matches(name, pattern or "*") else []
+
+    def databaseExists(self, dbName: str) -> bool:
+        return dbName.lower().removeprefix(f"{self.currentCatalog()}.") == self.currentDatabase()
+
+    def getTable(self, tableName: str) -> Table:
+        self._spark.table(tableName)
+        *namespace, name = tableName.replace("`", "").split(".")
+        return Table(name, None, namespace)
 
     def listTables(self, dbName: str | None = None, pattern: str | None = None) -> list[Table]:
         if dbName not in (None, "default", _GLOBAL_DATABASE):

@@ -22,10 +22,13 @@ from pyspark._larder.lacking import lacks
 from pyspark._larder.seeds import seed_or_random
 from pyspark.errors import (
     IllegalArgumentException,
+    Py4JJavaError,
     PySparkIndexError,
     PySparkTypeError,
     PySparkValueError,
+    unsupported,
 )
+from pyspark.rdd import RDD, JsonLines
 from pyspark.sql.column import Column, to_column, to_columns
 from pyspark.sql.group import GroupedData
 from pyspark.sql.na import DataFrameNaFunctions
@@ -40,9 +43,9 @@ def _require_names(names: Iterable[object], condition: str, argument: str) -> No
 
 
 @lacks(
-    """asTable checkpoint colRegex dropDuplicatesWithinWatermark freqItems groupingSets isLocal
+    """asTable dropDuplicatesWithinWatermark freqItems groupingSets
     lateralJoin mapInArrow mapInPandas mergeInto metadataColumn observe pandas_api
-    repartitionById semanticHash to toArrow toJSON toPandas transpose withMetadata withWatermark
+    repartitionById to toArrow toPandas transpose withMetadata withWatermark
     writeTo""",
     properties="executionInfo plot writeStream",
 )
@@ -89,6 +92,10 @@ class DataFrame(Frame):
     def selectExpr(self, *expr: Any) -> DataFrame:
         _require_names(spread(expr), "NOT_STR", "expr")
         return self.select([Column("sql", text=text) for text in spread(expr)])
+
+    def colRegex(self, colName: str) -> Column:
+        require(colName, str, "NOT_STR", "colName")
+        return Column("column", frame=self._handle, text=colName, pattern=True)
 
     def withColumn(self, colName: str, col: Column) -> DataFrame:
         require(col, Column, "NOT_COLUMN", "col")
@@ -253,10 +260,17 @@ class DataFrame(Frame):
         count = given.pop(0) if given and isinstance(given[0], int) else None
         return self._step("hint", name=name, count=count, exprs=list(map(to_column, given)))
 
+    def checkpoint(self, eager: bool = True) -> DataFrame:
+        if self.sparkSession.sparkContext.getCheckpointDir() is None:
+            raise Py4JJavaError("Checkpoint directory has not been set in the SparkContext")
+        if not eager:
+            raise unsupported("checkpoint(eager=False)")
+        return DataFrame(self.sparkSession, self._call("checkpoint", reliable=True))
+
     def localCheckpoint(
         self, eager: bool = True, storageLevel: StorageLevel | None = None
     ) -> DataFrame:
-        reply = self._call("local_checkpoint", eager=bool(eager), level=storageLevel)
+        reply = self._call("checkpoint", eager=bool(eager), level=storageLevel)
         return DataFrame(self.sparkSession, reply)
 
     # Several frames
@@ -336,6 +350,11 @@ class DataFrame(Frame):
     def summary(self, *statistics: Any) -> DataFrame:
         _require_names(spread(statistics), "NOT_STR", "statistics")
         return self._step("summary", names=spread(statistics))
+
+    def toJSON(self, use_unicode: bool = True) -> RDD:
+        if not use_unicode:
+            raise unsupported("toJSON(use_unicode=False)")
+        return JsonLines(self.selectExpr("to_json(struct(*))"))
 
     # Shorthands for `na` and `stat`
 

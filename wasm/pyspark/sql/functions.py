@@ -226,6 +226,22 @@ def _folding(name: str) -> Callable[..., Column]:
 aggregate, reduce = _folding("aggregate"), _folding("reduce")
 
 
+def window(
+    timeColumn: Any,
+    windowDuration: str,
+    slideDuration: str | None = None,
+    startTime: str | None = None,
+) -> Column:
+    durations = {
+        "windowDuration": windowDuration,
+        "slideDuration": slideDuration or windowDuration,
+        "startTime": startTime or "0 second",
+    }
+    for name, duration in durations.items():
+        require(duration, str, "NOT_STR", name)
+    return call("window", to_column(timeColumn), *durations.values())
+
+
 def zip_with(left: Any, right: Any, f: Callable[..., Column]) -> Column:
     return _over("zip_with", left, right, _lambda(f))
 

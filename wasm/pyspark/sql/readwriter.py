@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 from pyspark._larder.checks import require, setting_text, spread
 from pyspark._larder.lacking import lacks
 from pyspark.errors import unsupported
+from pyspark.rdd import RDD
 from pyspark.sql.column import type_json
 from pyspark.sql.types import StructType
 
@@ -32,7 +33,7 @@ class _Options:
         self._options: dict[str, str] = {}
 
     def format(self, source: str) -> Self:
-        self._format = source.lower()
+        self._format = source.lower().removeprefix("com.databricks.spark.")
         return self
 
     def option(self, key: str, value: object) -> Self:
@@ -88,6 +89,8 @@ class DataFrameReader(_Options):
             raise unsupported(f"reading the {self._format} format")
         paths = spread((self._path(path),))
         for each in paths:
+            if isinstance(each, RDD):
+                raise unsupported("reading CSV from an RDD")
             require(each, str, "NOT_STR_OR_LIST_OF_RDD", "path")
         return self._spark._frame(
             "read_csv", format=self._format, paths=paths, options=self._options, schema=self._schema

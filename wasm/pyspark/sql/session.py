@@ -7,6 +7,7 @@ from typing import Any
 
 from pyspark._larder import local_data, state
 from pyspark._larder.checks import coded, require, setting_text
+from pyspark._larder.jvm import JavaSparkSession
 from pyspark._larder.lacking import lacks
 from pyspark.conf import SparkConf
 from pyspark.context import SparkContext
@@ -73,7 +74,7 @@ class Builder:
     """addArtifact addArtifacts addTag clearProgressHandlers clearTags copyFromLocalToFs getTags
     interruptAll interruptOperation interruptTag newSession registerProgressHandler
     removeProgressHandler removeTag""",
-    properties="_jsparkSession _jvm client dataSource profile readStream streams tvf udtf",
+    properties="_jvm client dataSource profile readStream streams tvf udtf",
 )
 class SparkSession:
     Builder = Builder
@@ -84,6 +85,7 @@ class SparkSession:
         self.sparkContext = self._sc = sparkContext
         self._jsc = sparkContext._jsc
         self._channel = sparkContext._channel
+        self._jsparkSession = JavaSparkSession(self._channel)
         self.conf = RuntimeConfig(self._channel)
         self.catalog = Catalog(self)
         self.udf = UDFRegistration()
@@ -161,18 +163,18 @@ class SparkSession:
             schema = DataType.fromDDL(schema)
         require(schema, (DataType, list, tuple, type(None)), "NOT_LIST_OR_NONE_OR_STRUCT", "schema")
         if not isinstance(data, RDD):
-            rows = list(data)
+            rows, slices = list(data), self._sc.defaultParallelism
         elif data._rows is None or samplingRatio is not None:
             raise unsupported("a frame from the RDD of another, or from a sample of an RDD")
         else:
-            rows = data._rows
+            rows, slices = data._rows, data.getNumPartitions()
         if isinstance(schema, DataType):
-            return self._with_schema(rows, schema, verifySchema)
+            return self._with_schema(rows, slices, schema, verifySchema)
         if not isinstance(data, RDD):
-            return self._local(rows, local_data.infer_schema(rows), schema)
+            return self._local(rows, slices, local_data.infer_schema(rows), schema)
         # Spark infers an RDD's schema from its first row, and runs jobs to fetch that.
         try:
-            frame = self._local(rows, local_data.infer_schema(rows[:1]), schema)
+            frame = self._local(rows, slices, local_data.infer_schema(rows[:1]), schema)
         except PySparkValueError:
             raise unsupported(
                 "inferring an RDD's schema unless its first row is complete"
@@ -180,15 +182,15 @@ class SparkSession:
         frame.first()
         return frame
 
-    def _with_schema(self, rows: list[Any], schema: DataType, verify: bool) -> DataFrame:
+    def _with_schema(self, rows: list[Any], slices: int, schema: DataType, verify: bool) -> DataFrame:
         if not isinstance(schema, StructType):
             schema, rows = StructType().add("value", schema), [(row,) for row in rows]
         if verify:
             local_data.verify(schema, True, None, rows)
-        return self._local(rows, schema, None)
+        return self._local(rows, slices, schema, None)
 
-    def _local(self, rows: list[Any], schema: StructType, names: Iterable[str] | None) -> DataFrame:
+    def _local(self, rows: list[Any], slices: int, schema: StructType, names: Iterable[str] | None) -> DataFrame:
         payload = local_data.encode_rows(schema, rows)
         for position, name in enumerate(names or ()):
             schema.fields[position].name = name
-        return self._frame("frame", payload, step="local", schema=schema)
+        return self._frame("frame", payload, step="local", schema=schema, count=slices)
