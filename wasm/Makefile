@@ -150,7 +150,7 @@ $(OUT)/fuzzers/%: $(OUT)/obj/tests/fuzz/%.c.o $(SUPPORT) $(OUT)/liblarder.a
 EXPORTS := _malloc,_free,_larder_open,_larder_dataset_size,_larder_dataset_read
 WASM_LINK := --no-entry --js-library host/imports.js -sEXPORTED_FUNCTIONS=$(EXPORTS) \
   -sMODULARIZE -sEXPORT_NAME=createEngine -sENVIRONMENT=worker,node -sDYNAMIC_EXECUTION=0 \
-  -sINCOMING_MODULE_JS_API=wasmBinary,wasmMemory,mainScriptUrlOrBlob -sFILESYSTEM=0 \
+  -sINCOMING_MODULE_JS_API=instantiateWasm,wasmMemory,mainScriptUrlOrBlob -sFILESYSTEM=0 \
   -sIMPORTED_MEMORY -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=16MB -sMAXIMUM_MEMORY=4GB \
   -sMEMORY_GROWTH_GEOMETRIC_CAP=16MB -sSTACK_SIZE=4MB -Wno-pthreads-mem-growth
 # Browsers optimise a function between its calls, so a kernel must not be merged into a long loop.

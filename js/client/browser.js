@@ -3,7 +3,7 @@
 import { frameLauncher } from "./frame-launcher.js";
 import { Runtime } from "./runtime.js";
 import { spawnInSandbox } from "./sandbox.js";
-import { spawnWorker } from "./spawn.js";
+import { spawnInPage } from "./spawn.js";
 import { workerLauncher } from "./worker-launcher.js";
 
 /**
@@ -17,5 +17,5 @@ import { workerLauncher } from "./worker-launcher.js";
 export function createRuntime({ assets, place = "page" }) {
   const folder = new URL(assets, location.href);
   if (place === "frame") return new Runtime(frameLauncher(folder));
-  return new Runtime(workerLauncher(folder, place === "page" ? spawnWorker : spawnInSandbox));
+  return new Runtime(workerLauncher(folder, place === "page" ? spawnInPage : spawnInSandbox));
 }

@@ -43,6 +43,7 @@ import { Status } from "./status.js";
  * @typedef {object} WorkerHandle
  * @property {(run: number) => void} interrupt Reaches a busy worker, where memory is shared.
  * @property {() => void} terminate
+ * @property {(message: object) => void} [post] Reaches a worker that shares this page's process.
  */
 
 /**

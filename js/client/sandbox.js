@@ -16,8 +16,8 @@ const POLICY = [
  * @param {import("./spawn.js").SpawnRequest} request
  * @returns {Promise<import("./runtime.js").WorkerHandle>}
  */
-export async function spawnInSandbox({ script, ports, onFailure, assets }) {
-  const inside = await assets.text("sandbox.js");
+export async function spawnInSandbox({ ports, onFailure, assets }) {
+  const [inside, script] = await Promise.all([assets.text("sandbox.js"), assets.text("worker.js")]);
   const { element, ready } = addHiddenFrame(
     {
       sandbox: "allow-scripts",

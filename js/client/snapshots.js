@@ -2,7 +2,7 @@
 
 export class Snapshots {
   #folder;
-  /** @type {ArrayBuffer | undefined} Serves restarts until it is stored, or where storage is blocked. */
+  /** @type {Blob | undefined} Serves restarts until it is stored, or where storage is blocked. */
   #unstored;
 
   /** @param {URL} folder The runtime folder, whose name changes with every build. */
@@ -12,9 +12,7 @@ export class Snapshots {
 
   async load() {
     try {
-      if (this.#unstored) return this.#unstored.slice();
-      const stored = await (await this.#cache()).match(this.#folder);
-      return await stored?.arrayBuffer();
+      return this.#unstored ?? (await (await (await this.#cache()).match(this.#folder))?.blob());
     } catch {
       return undefined;
     }
@@ -22,11 +20,11 @@ export class Snapshots {
 
   /** @param {ArrayBuffer} snapshot */
   async save(snapshot) {
-    this.#unstored = snapshot;
+    this.#unstored = new Blob([snapshot]);
     try {
       const cache = await this.#cache();
       for (const older of await cache.keys()) await cache.delete(older);
-      await cache.put(this.#folder, new Response(snapshot));
+      await cache.put(this.#folder, new Response(this.#unstored));
       this.#unstored = undefined;
     } catch {
       // It stays in memory.

@@ -12,33 +12,39 @@ import { urlOfScript } from "./spawn.js";
 
 /**
  * @param {string} script
- * @returns {{ port: MessagePort, end: () => void }}
+ * @param {MessagePort} port
+ * @returns {() => void} Ends it.
  */
-function startStorageWorker(script) {
+function startStorageWorker(script, port) {
   const url = urlOfScript(script);
   const worker = new Worker(url, { name: "larder-storage" });
-  const { port1, port2 } = new MessageChannel();
-  worker.postMessage("serve", [port1]);
-  return {
-    port: port2,
-    end() {
-      worker.postMessage("end");
-      URL.revokeObjectURL(url);
-    },
+  worker.postMessage("serve", [port]);
+  return () => {
+    worker.postMessage("end");
+    URL.revokeObjectURL(url);
   };
 }
+
+/** @param {Blob} file @param {boolean} asBytes */
+const inForm = (file, asBytes) => (asBytes ? file.arrayBuffer() : file);
 
 /**
  * @param {Assets} assets
  * @param {Snapshots} snapshots
+ * @param {() => Promise<WorkerHandle | void>} worker
  */
-function openSupplier(assets, snapshots) {
+function openSupplier(assets, snapshots, worker) {
   const { port1, port2 } = new MessageChannel();
   let open = true;
   /** @type {import("../protocol/types.js").SupplierApi} */
   const supplier = {
-    asset: async (name) => (await assets.get(name)).slice(),
-    loadSnapshot: () => snapshots.load(),
+    asset: async (name, asBytes) => inForm(await assets.blob(name), asBytes),
+    postModule: async (name) =>
+      (await worker())?.post?.({ name, module: await assets.module(name) }),
+    async loadSnapshot(asBytes) {
+      const snapshot = await snapshots.load();
+      return snapshot && inForm(snapshot, asBytes);
+    },
     // Once scripts run, nothing that the worker sends can be trusted.
     saveSnapshot: (snapshot) => open && snapshots.save(snapshot),
     started() {
@@ -56,26 +62,28 @@ function openSupplier(assets, snapshots) {
  * @returns {Launcher}
  */
 export function workerLauncher(folder, spawn) {
-  const assets = new Assets(folder);
   const snapshots = new Snapshots(folder);
+  const assets = new Assets(folder, async () => (await snapshots.load()) !== undefined);
 
   return (port, listener) => {
     assets.onProgress = listener.progress;
-    /** @type {ReturnType<typeof startStorageWorker> | undefined} */
-    let storage;
+    const storage = new MessageChannel();
+    const ports = [port, openSupplier(assets, snapshots, () => launched), storage.port2];
+    /** @param {unknown} error */
+    const fail = (error) => listener.failure(messageOf(error));
     /** @type {Promise<WorkerHandle | void>} */
-    const launched = Promise.all([assets.text("worker.js"), assets.text("storage-worker.js")])
-      .then(([script, storageScript]) => {
-        storage = startStorageWorker(storageScript);
-        const ports = [port, openSupplier(assets, snapshots), storage.port];
-        return spawn({ script, ports, assets, onFailure: listener.failure });
-      })
-      .catch((error) => listener.failure(messageOf(error)));
+    const launched = Promise.resolve()
+      .then(() => spawn({ ports, assets, onFailure: listener.failure }))
+      .catch(fail);
+    const endStorage = assets
+      .text("storage-worker.js")
+      .then((script) => startStorageWorker(script, storage.port1))
+      .catch(fail);
     return {
       interrupt: (run) => launched.then((handle) => handle?.interrupt(run)),
       async terminate() {
         (await launched)?.terminate();
-        storage?.end();
+        (await endStorage)?.();
       },
     };
   };

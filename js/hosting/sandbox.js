@@ -23,7 +23,7 @@ listenToParent(async ({ data: script, ports: [controlPort, ...ports] }) => {
   /** @param {unknown} reason */
   const onFailure = (reason) => control.notify("failure", messageOf(reason));
   try {
-    worker = spawnWorker({ script, ports, onFailure }, await urlOf(script));
+    worker = spawnWorker(await urlOf(script), { ports, onFailure });
   } catch (error) {
     onFailure(error);
   }

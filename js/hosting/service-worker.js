@@ -65,9 +65,15 @@ async function dropOldVersions() {
   for (const name of older.slice(0, -1)) await caches.delete(name);
 }
 
-/** @param {Response} response */
-function withHeaders(response) {
-  if (response.status === 0) return response;
+/**
+ * Only documents and workers need the headers. Other files go as they are, since a browser keeps
+ * compiled code for a cached response, and not for a copy of one.
+ * @param {Request} request
+ * @param {Response} response
+ */
+function withHeaders(request, response) {
+  const needsThem = request.mode === "navigate" || request.destination === "worker";
+  if (response.status === 0 || !(needsThem || response.redirected)) return response;
   const headers = new Headers(response.headers);
   for (const [name, value] of Object.entries(SITE_HEADERS)) headers.set(name, value);
   return new Response(response.body, { status: response.status, headers });
@@ -120,10 +126,12 @@ worker.onfetch = (/** @type {any} */ event) => {
   if (request.method !== "GET" || !url.href.startsWith(scope)) return;
   const address = (url.origin + url.pathname).slice(scope.length);
   const path = decodeURIComponent(address).replace(/(^|\/)index\.html$/, "$1");
-  if (listed.has(path)) event.respondWith(listedFile(event, path).then(withHeaders));
+  /** @param {Promise<Response>} response */
+  const answer = (response) => event.respondWith(response.then((it) => withHeaders(request, it)));
+  if (listed.has(path)) answer(listedFile(event, path));
   else if (listed.has(`${path}/`)) {
     event.respondWith(Response.redirect(`${urlOf(path)}/${url.search}`));
-  } else if (isVersioned(path)) event.respondWith(otherVersionsFile(request).then(withHeaders));
+  } else if (isVersioned(path)) answer(otherVersionsFile(request));
   else if (request.destination === "script" || request.destination === "style") {
     event.respondWith(otherVersionsFile(request));
   }

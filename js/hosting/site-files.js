@@ -8,6 +8,7 @@ import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { BUILT_FILES, requireBuiltFiles } from "../runtime/node/built-files.js";
 import { SITE_HEADERS } from "./headers.js";
+import { quickenGlue } from "./pyodide-glue.js";
 
 const require = createRequire(import.meta.url);
 
@@ -15,13 +16,13 @@ const SCRIPTS = {
   "worker.js": "../runtime/browser/worker.js",
   "disk-worker.js": "../runtime/browser/disk-worker.js",
   "storage-worker.js": "../runtime/browser/storage-worker.js",
+  "compile-worker.js": "../runtime/browser/compile-worker.js",
   "sandbox.js": "sandbox.js",
 };
 
 // Scripts are all named .js, since hosts know to compress that.
 const COPIES = {
   "pyodide.js": require.resolve("pyodide/pyodide.mjs"),
-  "pyodide-glue.js": require.resolve("pyodide/pyodide.asm.mjs"),
   "pyodide.wasm": require.resolve("pyodide/pyodide.asm.wasm"),
   "python.zip": join(BUILT_FILES, "python.zip"),
   "engine-threads.js": join(BUILT_FILES, "engine-threads.cjs"),
@@ -67,6 +68,8 @@ export async function writeRuntime(site) {
   const define = { PYODIDE_LOCK_INFO: JSON.stringify(require("pyodide/pyodide-lock.json").info) };
   for (const [name, entry] of Object.entries(SCRIPTS)) files.set(name, await bundle(entry, define));
   for (const [name, path] of Object.entries(COPIES)) files.set(name, await readFile(path));
+  const glue = await readFile(require.resolve("pyodide/pyodide.asm.mjs"), "utf8");
+  files.set("pyodide-glue.js", Buffer.from(quickenGlue(glue, String(files.get("pyodide.js")))));
   const sizes = Object.fromEntries([...files].map(([name, bytes]) => [name, bytes.length]));
   files.set("sizes.json", Buffer.from(JSON.stringify(sizes)));
   const frameHead = `<!doctype html><html lang="en"><meta charset="utf-8"><title>Larder</title>`;

@@ -68,8 +68,10 @@
 /**
  * What a browser's worker gets from the page that launched it, until it calls `started`.
  * @typedef {object} SupplierApi
- * @property {(name: string) => Promise<ArrayBuffer>} asset
- * @property {() => Promise<ArrayBuffer | undefined>} loadSnapshot
+ * @property {(name: string, asBytes: boolean) => Promise<Blob | ArrayBuffer>} asset
+ * @property {(name: string) => Promise<void>} postModule Posts `{ name, module }` to the worker
+ *   itself, which more browsers can do than a port. It cannot reach one in a sandbox.
+ * @property {(asBytes: boolean) => Promise<Blob | ArrayBuffer | undefined>} loadSnapshot
  * @property {(snapshot: ArrayBuffer) => void} saveSnapshot
  * @property {() => void} started
  */

@@ -59,7 +59,9 @@ export class Engine {
       this.#platform.openStorage(),
     ]);
     this.#module = await code.create({
-      wasmBinary: code.wasm,
+      /** @type {(imports: WebAssembly.Imports, receive: (...parts: object[]) => void) => void} */
+      instantiateWasm: (imports, receive) =>
+        receive(new WebAssembly.Instance(code.module, imports), code.module),
       wasmMemory: this.#memory,
       mainScriptUrlOrBlob: code.script,
       threads: this.threads,

@@ -40,12 +40,13 @@
  * @typedef {object} EngineCode
  * @property {(options: object) => Promise<any>} create Emscripten's factory.
  * @property {string} script Where pool threads load that factory from.
- * @property {ArrayBuffer | Uint8Array} wasm
+ * @property {WebAssembly.Module} module
  */
 
 /**
  * @typedef {object} PythonCode
  * @property {typeof import("pyodide").loadPyodide} loadPyodide
+ * @property {(settings: any) => Promise<any>} createModule Emscripten's factory.
  * @property {object} lockInfo The `info` of Pyodide's lock file. We offer none of its packages.
  * @property {object} options Tell Pyodide where its files are.
  */

@@ -1,5 +1,7 @@
 // Starts Pyodide with pyspark imported, from a memory snapshot once this device has made one.
 
+import { fillHeap, headerOf, packSnapshot } from "./snapshot.js";
+
 /** @import { PyodideAPI } from "pyodide" */
 /** @import { Platform } from "./platform.js" */
 
@@ -24,16 +26,28 @@ export async function startPython(platform) {
     code.loadPyodide({
       lockFileContents: /** @type {any} */ ({ info: code.lockInfo, packages: {} }),
       stdin: () => null,
+      createPyodideModule: code.createModule,
       ...code.options,
       ...options,
     });
 
-  const restored = snapshot && (await load({ _loadSnapshot: snapshot }).catch(() => undefined));
+  /** @param {Uint8Array} packed */
+  const restore = async (packed) =>
+    load({
+      _loadSnapshot: headerOf(packed),
+      async createPyodideModule(/** @type {object} */ settings) {
+        const module = await code.createModule(settings);
+        fillHeap(packed, module.HEAPU8);
+        return module;
+      },
+    });
+
+  const restored = snapshot && (await restore(snapshot).catch(() => undefined));
   if (restored) return restored;
 
   const pyodide = await load({ _makeSnapshot: true });
   pyodide.runPython("__import__('_larder_host').preload()");
-  await platform.saveSnapshot(/** @type {any} */ (pyodide).makeMemorySnapshot());
+  await platform.saveSnapshot(packSnapshot(/** @type {any} */ (pyodide).makeMemorySnapshot()));
   // Making a snapshot leaves `import js` with a stand-in, which a restored Python does not have.
   pyodide.registerJsModule("js", globalThis);
   pyodide.runPython("__import__('sys').modules.pop('js', None)");

@@ -11,6 +11,7 @@ import { FOLDER, local } from "./site.js";
 import { WORKLOADS } from "./workloads.js";
 
 const FIRST_RESULT = `${PRELUDE}\nanswer([[spark.range(100).count()]])`;
+const REPEAT_VISITS = 5;
 const SMALL_QUERIES = 100;
 const SMALL = {
   setup: 'small = spark.createDataFrame([(i % 7, i * 0.5) for i in range(100)], "k INT, v DOUBLE")',
@@ -58,29 +59,45 @@ function timeCommandLine() {
   return [["`larder run`, to a first result", ms(times[2])]];
 }
 
+const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+
+/** Each visit is a new tab, which stays long enough for the browser to fill its caches. */
 async function timeStarts(openPage, assets) {
-  const rows = [];
-  for (const visit of ["First visit (from loopback)", "Repeat visit"]) {
+  async function visit(measure) {
     const page = await openPage();
-    const time = await page.evaluate((options) => window.start("larder", options), {
-      assets,
-      prelude: FIRST_RESULT,
-    });
-    rows.push([`${visit}, to a first result`, ms(time)]);
-    await page.waitForTimeout(5000); // for the snapshot to be saved
+    await page.waitForTimeout(500);
+    const times = await measure(page);
+    await page.waitForTimeout(2500);
     await page.close();
+    return times;
   }
-  const page = await openPage();
-  const boot = async () => {
-    const started = performance.now();
-    await (await import("./pyodide/pyodide.mjs")).loadPyodide();
-    return performance.now() - started;
+  const larder = async (page) => {
+    const options = { assets, prelude: FIRST_RESULT };
+    const start = await page.evaluate((options) => window.start("larder", options), options);
+    await page.waitForTimeout(2500);
+    return { start, restart: await page.evaluate((code) => window.restart(code), FIRST_RESULT) };
   };
-  await page.evaluate(boot);
-  await page.reload();
-  rows.push(["Stock Pyodide's boot, repeat visit", ms(await page.evaluate(boot))]);
-  await page.close();
-  return rows;
+  const stock = (page) =>
+    page.evaluate(async () => {
+      const started = performance.now();
+      await (await import("./pyodide/pyodide.mjs")).loadPyodide();
+      return performance.now() - started;
+    });
+
+  const rounds = [];
+  for (let round = 0; round <= REPEAT_VISITS; round++)
+    rounds.push({ ...(await visit(larder)), boot: await visit(stock) });
+  const [first, ...repeats] = rounds;
+  const [start, restart, boot] = ["start", "restart", "boot"].map((key) =>
+    median(repeats.map((round) => round[key])),
+  );
+  const withShare = (time) => `${ms(time)}; ${(time / boot).toFixed(2)}`;
+  return [
+    ["First visit (from loopback), to a first result", ms(first.start)],
+    ["Stock Pyodide's boot on a repeat visit, with nothing run", ms(boot)],
+    ["Repeat visit, to a first result; as a share of that boot", withShare(start)],
+    ["Restart, to a first result; the same", withShare(restart)],
+  ];
 }
 
 async function timeInRuntime(openPage, assets, withSpark) {

@@ -56,6 +56,13 @@ window.start = async (engine, options) => {
   return performance.now() - started;
 };
 
+window.restart = async (code) => {
+  const started = performance.now();
+  window.runtime.restart();
+  await run(code);
+  return performance.now() - started;
+};
+
 /** The median of `repeats` runs, after one that warms up. */
 window.time = async ({ setup, reset, step, check }, repeats) => {
   if (setup) await run(setup);

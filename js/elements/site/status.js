@@ -10,12 +10,10 @@ import { all, byId, make } from "./dom.js";
 export function showRuntime({ preload }) {
   const pill = byId("runtime-status");
   own.runtime.status.subscribe(({ phase, download, failure }) => {
-    const percent = Math.min(
-      100,
-      Math.round((download.loaded / Math.max(download.total, 1)) * 100),
-    );
+    const percent = Math.round((download.loaded / download.total) * 100);
     const words = {
       idle: "",
+      // Nothing is counted where the files are already on the device.
       loading: percent < 100 ? `Loading Python ${percent}%` : "Starting Python",
       ready: "Ready",
       running: "Running",

@@ -3,6 +3,7 @@
 import { remoteStore, serveThreads } from "../disk.js";
 
 self.onmessage = ({ data: mailbox, ports: [storagePort] }) => {
-  self.postMessage("running");
+  self.postMessage("serving");
   serveThreads(mailbox, remoteStore(storagePort));
 };
+self.postMessage("loaded");

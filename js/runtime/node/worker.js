@@ -5,6 +5,7 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { totalmem } from "node:os";
 import { dirname, join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { Worker, workerData } from "node:worker_threads";
 import { loadPyodide, version } from "pyodide";
 import { serveClient } from "../worker.js";
@@ -36,7 +37,12 @@ function mountMachine(pyodide) {
 }
 
 const pythonArchive = join(BUILT_FILES, "python.zip");
-const build = createHash("sha1").update(version).update(readFileSync(pythonArchive)).digest("hex");
+const snapshotFormat = new URL("../snapshot.js", import.meta.url);
+const build = createHash("sha1")
+  .update(version)
+  .update(readFileSync(pythonArchive))
+  .update(readFileSync(snapshotFormat))
+  .digest("hex");
 
 serveClient(port, {
   threads,
@@ -49,13 +55,16 @@ serveClient(port, {
   async engineCode(engineBuild) {
     const script = join(BUILT_FILES, `engine-${engineBuild}.cjs`);
     const wasm = readFileSync(join(BUILT_FILES, `engine-${engineBuild}.wasm`));
-    return { create: require(script), script, wasm };
+    return { create: require(script), script, module: await WebAssembly.compile(wasm) };
   },
 
   async pythonCode() {
     const indexURL = dirname(require.resolve("pyodide/package.json"));
+    const { default: createModule } = await import(
+      pathToFileURL(join(indexURL, "pyodide.asm.mjs")).href
+    );
     const lockInfo = require("pyodide/pyodide-lock.json").info;
-    return { loadPyodide, lockInfo, options: { indexURL, stdLibURL: pythonArchive } };
+    return { loadPyodide, createModule, lockInfo, options: { indexURL, stdLibURL: pythonArchive } };
   },
 
   openStorage: async () => spillFolder !== undefined,
