@@ -1,4 +1,4 @@
-// Figures that have no DuckDB counterpart: starting, sizes, memory, and rows through Python.
+// Figures that have no DuckDB counterpart: starting, sizes, memory, rows through Python, and Stop.
 
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
@@ -7,6 +7,7 @@ import { gzipSync } from "node:zlib";
 import { FILES } from "./files.js";
 import { PRELUDE, pysparkSteps } from "./pyspark-steps.js";
 import { timeOnSpark } from "./real-spark.js";
+import { measureLongTasks, measureStop } from "./responsiveness.js";
 import { FOLDER, local } from "./site.js";
 import { WORKLOADS } from "./workloads.js";
 
@@ -103,12 +104,6 @@ async function timeStarts(openPage, assets) {
 async function timeInRuntime(openPage, assets, withSpark) {
   const page = await openPage();
   await page.evaluate((options) => window.start("larder", options), { assets, prelude: PRELUDE });
-  await page.evaluate(() => {
-    window.longTasks = 0;
-    new PerformanceObserver((list) => {
-      window.longTasks += list.getEntries().length;
-    }).observe({ type: "longtask" });
-  });
   const time = (steps) => page.evaluate((steps) => window.time(steps, 3), steps);
   const rows = [];
   for (const name of ["kiosko_orders_at_scale.csv", "kiosko_orders_100m.csv"]) {
@@ -123,10 +118,6 @@ async function timeInRuntime(openPage, assets, withSpark) {
     rows.push(["The same on warm PySpark", ms(timeOnSpark(FOLDER, [SMALL])[0] / SMALL_QUERIES)]);
   for (const [name, step] of Object.entries(THROUGH_PYTHON))
     rows.push([name, ms((await time({ setup: ROWS, step })).ms)]);
-  rows.push([
-    "Tasks over 50 ms on the page's thread meanwhile",
-    await page.evaluate(() => window.longTasks),
-  ]);
   await page.close();
   return rows;
 }
@@ -143,12 +134,14 @@ async function timeEmbedded(openPage, assets) {
   return [["The 10-million-row scan in the embed frame", ms(scan.ms)]];
 }
 
-export async function measureExtras(openPage, assets, withSpark) {
+export async function measureExtras(browser, openPage, assets, withSpark) {
   return [
     ...(await timeStarts(openPage, assets)),
     ...timeCommandLine(),
     ...gzippedSizes(assets),
     ...(await timeInRuntime(openPage, assets, withSpark)),
     ...(await timeEmbedded(openPage, assets)),
+    ...(await measureLongTasks(browser)),
+    ...(await measureStop(openPage, assets)),
   ];
 }

@@ -137,7 +137,8 @@ try {
   if (options.spark && results.some(({ workload }) => workload.spark)) compareWithSpark(results);
   if (pattern.test("extras")) {
     console.log("\n| Measure | Figure |\n|---|--:|");
-    for (const row of await measureExtras(openPage, assets, options.spark)) printRow(...row);
+    for (const row of await measureExtras(browser, openPage, assets, options.spark))
+      printRow(...row);
   }
 } finally {
   await browser.close();
