@@ -9,6 +9,8 @@ import { download } from "../transfer.js";
 
 const MOST_FILES = 30;
 const SHOWN_WARNINGS = 3;
+/** Whole lines where it can, and up to 4,000 characters. */
+const PART = /.{1,4000}$|.{1,4000}\n|.{1,4000}/gsu;
 /** Tables and plans are drawn with these, and must scroll instead of wrapping. */
 const DRAWN = /\+-|\|--/;
 
@@ -20,7 +22,7 @@ export function outputView({ run, label, files }) {
   const ending =
     error === null
       ? null
-      : html`<pre class=${stopped ? "stderr" : "error"} tabindex="0" role="group" aria-label="Error ${label}">${error.trimEnd()}</pre>`;
+      : html`<pre class=${stopped ? "stderr" : "error"} tabindex="0" role="group" aria-label="Error ${label}">${inParts(error.trimEnd())}</pre>`;
   const buttons = files.slice(0, MOST_FILES).map(
     (
       file,
@@ -41,11 +43,24 @@ export function outputView({ run, label, files }) {
 function pieceView({ stream, text }) {
   const lines = stream === "stderr" ? text.trimEnd().split("\n") : [];
   if (lines.length <= SHOWN_WARNINGS + 1) {
-    return html`<span class="${stream} ${DRAWN.test(text) ? "drawn" : ""}">${text}</span>`;
+    return html`<span class="${stream} ${DRAWN.test(text) ? "drawn" : ""}">${inParts(text)}</span>`;
   }
   const [first, rest] = [lines.slice(0, SHOWN_WARNINGS), lines.slice(SHOWN_WARNINGS)];
-  const more = html`<details><summary>${counted(rest.length, "more line")}</summary>${rest.join("\n")}</details>`;
+  const more = html`<details><summary>${counted(rest.length, "more line")}</summary>${inParts(rest.join("\n"))}</details>`;
   return html`<div class="stderr">${first.join("\n")}${more}</div>`;
+}
+
+/**
+ * Long text is cut into parts, so that the browser lays out only those in view.
+ * @param {string} text
+ */
+function inParts(text) {
+  const parts = text.match(PART) ?? [];
+  if (parts.length <= 1) return text;
+  return parts.map((part) => {
+    const lines = Math.max(part.split("\n").length - 1, part.length / 100);
+    return html`<span class="part" .style=${`contain-intrinsic-height:auto ${lines}lh`}>${part}</span>`;
+  });
 }
 
 /** @param {EngineEvent} event */
