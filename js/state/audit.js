@@ -58,6 +58,13 @@ function weigh(cache) {
       `${how}, which spared ${size(savedBytes)} of reading.`,
     ];
   }
+  if (reuses > 0 && reuses === cache.peeks) {
+    return [
+      "mixed",
+      "Only peeked at",
+      "Later actions took only its first rows, as show and first do. With no cache they would have stopped early in the file, so it spared almost nothing.",
+    ];
+  }
   if (reuses > 0) {
     return [
       "good",

@@ -23,6 +23,8 @@ export class CacheLedger {
 
   /** Actions that read a block which an earlier action had stored. */
   reuses = 0;
+  /** Those of them that took only the first rows. */
+  peeks = 0;
   evictions = 0;
   refusals = 0;
   /** Blocks computed again because they were evicted, refused or lost. */
@@ -72,6 +74,7 @@ export class CacheLedger {
    */
   discount(step) {
     if (this.#credit?.step === step) this.#balance -= this.#credit.bytes;
+    if (this.#credit && this.#lastReuse === step) this.peeks++;
     this.#credit = undefined;
   }
 

@@ -275,13 +275,25 @@ export class Trace {
 const cacheKey = ({ session, cache }) => `${session}:${cache}`;
 
 /**
- * Whether a plan takes the first rows of a cache and no more, as `show` and `first` do.
+ * Whether a plan takes the first rows of a cache and no more, as `show` and `first` do, and could
+ * have stopped as early without the cache.
  * @param {PlanNode} node
  * @returns {boolean}
  */
 function isPeek({ name, children }, limited = false) {
-  if (/^(InMemoryTableScan|Scan In-memory)/.test(name)) return limited;
+  if (/^(InMemoryTableScan|Scan In-memory)/.test(name))
+    return limited && !children.some(needsAllRows);
   const streams = /^(Project|Filter|\w+QueryStage)$/.test(name);
   const limits = /^(Collect|Local)Limit$/.test(name);
   return children.length === 1 && isPeek(children[0], limits || (limited && streams));
+}
+
+/**
+ * Whether a plan reads all of its source before it gives a first row.
+ * @param {PlanNode} node
+ * @returns {boolean}
+ */
+function needsAllRows({ name, children }) {
+  if (name.startsWith("Broadcast") && children.length === 1) return false;
+  return /Exchange|Aggregate|TakeOrdered/.test(name) || children.some(needsAllRows);
 }

@@ -36,6 +36,11 @@ async function verdicts(lines, options) {
 }
 
 const SCRIPTS = {
+  "peeks at a cached aggregate": [
+    "df = read().groupBy('store').count().cache()",
+    "df.show()",
+    "df.show()",
+  ],
   "three reports": [
     "df = read().cache()",
     "df.count()",
@@ -90,6 +95,12 @@ test("a peek is not credited with whole partitions, and a cached aggregate used 
   );
   assert.deepEqual(await verdicts(["read().groupBy('store').count().cache().collect()"]), [
     "1: Never reused",
+  ]);
+});
+
+test("a cache that is only peeked at is not praised", async () => {
+  assert.deepEqual(await verdicts(["df = read().cache()", "df.count()", "df.show()"]), [
+    "1: Only peeked at",
   ]);
 });
 
