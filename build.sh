@@ -47,8 +47,8 @@ need() {
 }
 
 need_packages() {
-  if ! has npm || (($(node -p 'parseInt(process.versions.node)') < 20)); then
-    fail "Node.js 20 or later is missing. Install it, with npm, and try again."
+  if ! has npm || (($(node -p 'parseInt(process.versions.node)') < 26)); then
+    fail "Node.js 26 or later is missing. Install it, with npm, and try again."
   fi
   # As npm's prepare script, this runs just after npm has installed the packages itself.
   [[ ${npm_lifecycle_event:-} == prepare && -d node_modules/pyodide ]] && return
@@ -57,11 +57,18 @@ need_packages() {
   cp package-lock.json node_modules/.installed-lock.json
 }
 
-need_sanitizers() {
+need_gcc() {
   need make
-  need clang
-  compgen -G "$(clang -print-resource-dir)/lib/*/libclang_rt.fuzzer*" >/dev/null ||
-    install_packages libclang-rt-dev || fail "clang's sanitizer libraries are missing."
+  if ! has gcc || (($(gcc -dumpversion | cut -d. -f1) < 16)); then
+    fail "GCC 16 or later is missing. Install it, with g++, and try again."
+  fi
+}
+
+need_fuzzer() {
+  need make
+  need clang-22
+  compgen -G "$(clang-22 -print-resource-dir)/lib/*/libclang_rt.fuzzer*" >/dev/null ||
+    install_packages libclang-rt-22-dev || fail "libFuzzer for clang-22 is missing."
 }
 
 need_browsers() {
@@ -94,27 +101,27 @@ build_site() {
 }
 
 test_engine() {
-  need_sanitizers
+  need_gcc
   engine_make test VARIANT=asan
   engine_make test VARIANT=tsan T="$(grep -l -E 'pthread|tasks/|client_open' tests/engine/*_test.c |
     sed 's|.*/||; s|_test\.c||' | xargs)"
 }
 
 test_fuzz() {
-  need_sanitizers
+  need_fuzzer
   engine_make fuzz
 }
 
 test_cases() {
   build_runtime
-  need_sanitizers
+  need_gcc
   tests/native/check.py --variant wasm
   engine_make asan
   tests/native/check.py --variant asan --threads 3 tests/cases/{cache,csv,everyday}
 }
 
 test_python() {
-  need_sanitizers
+  need_gcc
   need python3
   engine_make native
   python3 -m unittest discover -s tests/python
@@ -151,16 +158,16 @@ c_files() { find wasm datasets tests/engine tests/fuzz -name '*.[ch]' -o -name '
 
 need_linters() {
   need_packages
-  need clang-format
-  need_python_linters 0.16.9 1.20.0
+  need clang-format-22
+  need_python_linters 0.16.9 2.3.0
 }
 
 lint() {
   need_linters
   need make
-  need clang-tidy
+  need clang-tidy-22
   need shellcheck
-  c_files | xargs clang-format --dry-run --Werror
+  c_files | xargs clang-format-22 --dry-run --Werror
   engine_make -k tidy
   npx biome ci --error-on-warnings
   npx tsc
@@ -172,7 +179,7 @@ lint() {
 
 format() {
   need_linters
-  c_files | xargs clang-format -i
+  c_files | xargs clang-format-22 -i
   npx biome check --write
   "$python_linters/ruff" format
 }

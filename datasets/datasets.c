@@ -2,7 +2,6 @@
 // franchise, so moving on to the next franchise only rewrites the digits of its number.
 #include "datasets.h"
 
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,14 +9,14 @@
 #include "base/numbers.h"
 
 static const unsigned char WEEK[] = {
-#include "kiosko_week.inc"
-    0};
+#embed "kiosko_week.csv" suffix(, 0)
+};
 static const unsigned char STORES[] = {
-#include "kiosko_stores.inc"
-    0};
+#embed "kiosko_stores.csv" suffix(, 0)
+};
 static const unsigned char PRODUCTS[] = {
-#include "kiosko_products.inc"
-    0};
+#embed "kiosko_products.csv" suffix(, 0)
+};
 
 static const char HEADER[] =
     "order_id,franchise_id,store_id,product_id,quantity,unit_price,order_ts\r\n";

@@ -34,11 +34,13 @@ FLAGS_single := -O3 -msimd128
 FLAGS := $(FLAGS_$(VARIANT)) -ffp-contract=off
 
 ifneq ($(filter threads single,$(VARIANT)),)
-  COMPILER := $(TOOLS)/bin/emcc
-  COMPILE := EM_COMPILER_WRAPPER=$(CCACHE) $(COMPILER)
+  EMCC := $(TOOLS)/bin/emcc
+  COMPILE := EM_COMPILER_WRAPPER=$(CCACHE) $(EMCC)
   OTHER_HOST := engine/entry/native%
 else
-  COMPILE := $(CCACHE) clang
+  # Only clang has libFuzzer.
+  CC := $(if $(filter fuzz,$(VARIANT)),clang-22,gcc)
+  COMPILE := $(CCACHE) $(CC)
   FLAGS += -fPIC -pthread $(if $(filter x86_64,$(shell uname -m)),-msse4.2)
   OTHER_HOST := engine/entry/wasm%
 endif
@@ -52,9 +54,9 @@ LIBRARY_SOURCES := libcsv/libcsv.c cjson/cJSON.c lz4/lib/lz4.c lz4/lib/xxhash.c 
 LIBRARY_FLAGS := -DPCRE2_CODE_UNIT_WIDTH=8 -DPCRE2_STATIC \
   $(addprefix -isystem $(SRC)/,libcsv cjson lz4/lib pcre2/src)
 
-OWN_FLAGS := -Wall -Wextra -Werror=implicit-function-declaration -D_GNU_SOURCE \
+OWN_FLAGS := -Wall -Wextra -D_GNU_SOURCE \
   -DLARDER_THREADS=$(if $(filter single,$(VARIANT)),0,1) \
-  -Iengine -I../datasets -I../tests/engine -I$(BUILD)/generated $(LIBRARY_FLAGS)
+  -Iengine -I../datasets -I../tests/engine $(LIBRARY_FLAGS)
 
 # Sources are named from the project's root.
 sources = $(patsubst ../%,%,$(wildcard $(addprefix ../,$1)))
@@ -63,7 +65,6 @@ objects = $(patsubst %,$(OUT)/obj/%.o,$1)
 ENGINE_SOURCES := $(filter-out wasm/$(OTHER_HOST),$(call sources,wasm/engine/*/*.c wasm/engine/*/*.cc datasets/*.c))
 OBJECTS := $(call objects,$(ENGINE_SOURCES)) $(LIBRARY_SOURCES:%=$(OUT)/lib/%.o)
 SUPPORT := $(call objects,$(call sources,tests/engine/support/*.c))
-TABLES := $(patsubst ../datasets/%.csv,$(BUILD)/generated/%.inc,$(wildcard ../datasets/*.csv))
 TESTS := $(or $(T),$(patsubst tests/engine/%_test.c,%,$(call sources,tests/engine/*_test.c)))
 FUZZERS := $(or $(T),$(patsubst tests/fuzz/%.c,%,$(call sources,tests/fuzz/*.c)))
 
@@ -89,36 +90,32 @@ run-fuzzers: $(FUZZERS:%=$(OUT)/fuzzers/%)
 # The WebAssembly host is left out, since only Emscripten has its headers.
 TIDIED := $(filter %.c,$(ENGINE_SOURCES)) $(call sources,tests/engine/*.c tests/engine/*/*.c tests/fuzz/*.c)
 tidy: $(TIDIED:%=tidy/%)
-tidy/%: | $(LIBRARIES) $(TABLES)
-	@report=$$(clang-tidy --quiet ../$* -- -std=gnu11 $(OWN_FLAGS) 2>&1) || { echo "$$report"; false; }
+tidy/%: | $(LIBRARIES)
+	@report=$$(clang-tidy-22 --quiet ../$* -- -std=gnu23 $(OWN_FLAGS) 2>&1) || { echo "$$report"; false; }
 
 $(LIBRARIES):
 	@./toolchain.sh library $(@F)
 $(TOOLS)/bin/emcc:
 	@./toolchain.sh emscripten
 
-$(BUILD)/generated/%.inc: ../datasets/%.csv
-	@mkdir -p $(@D)
-	@od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' >$@
-
 # Code that runs once a query, not once a row, is made small for the download.
 PLANNING := analyzer dataframe optimizer physical plan scheduler session sql
-ifdef COMPILER
+ifdef EMCC
 $(call objects,$(filter $(addsuffix /%,$(PLANNING:%=wasm/engine/%)),$(ENGINE_SOURCES))): FLAGS += -Oz
 endif
 
-$(OUT)/obj/%.c.o: ../%.c Makefile | $(LIBRARIES) $(TABLES) $(COMPILER)
+$(OUT)/obj/%.c.o: ../%.c Makefile | $(LIBRARIES) $(EMCC)
 	@mkdir -p $(@D)
-	@$(COMPILE) -std=gnu11 $(FLAGS) $(OWN_FLAGS) -MMD -MP -c $< -o $@
+	@$(COMPILE) -std=gnu23 $(FLAGS) $(OWN_FLAGS) -MMD -MP -c $< -o $@
 
 # Shims over header-only C++ libraries. They must not need the C++ runtime.
-$(OUT)/obj/%.cc.o: ../%.cc Makefile | $(LIBRARIES) $(COMPILER)
+$(OUT)/obj/%.cc.o: ../%.cc Makefile | $(LIBRARIES) $(EMCC)
 	@mkdir -p $(@D)
-	@$(COMPILE) -std=c++17 -fno-exceptions -fno-rtti $(FLAGS) -fno-sanitize=function,vptr \
+	@$(COMPILE) -std=c++23 -fno-exceptions -fno-rtti $(FLAGS) -fno-sanitize=vptr \
 	  $(OWN_FLAGS) -MMD -MP -c $< -o $@ \
 	  $$(printf -- '-isystem %s ' $(SRC)/*/include $(SRC)/dragonbox/include/dragonbox-*)
 
-$(OUT)/lib/%.c.o: Makefile | $(LIBRARIES) $(COMPILER)
+$(OUT)/lib/%.c.o: Makefile | $(LIBRARIES) $(EMCC)
 	@mkdir -p $(@D)
 	@$(COMPILE) $(FLAGS) $(LIBRARY_FLAGS) -w -DHAVE_CONFIG_H -DHAVE_MEMMOVE -DSUPPORT_UNICODE \
 	  $(if $(filter pcre2/% cjson/%,$*),-Os) -c $(SRC)/$*.c -o $@
@@ -129,7 +126,7 @@ $(OUT)/link-inputs: always
 	@mkdir -p $(@D)
 	@echo $(LINK_INPUTS) | cmp -s - $@ || echo $(LINK_INPUTS) >$@
 
-LINK := clang $(FLAGS) $(if $(shell command -v ld.lld),-fuse-ld=lld)
+LINK := $(CC) $(FLAGS)
 
 $(OUT)/liblarder.a: $(OBJECTS) $(OUT)/link-inputs
 	@rm -f $@
@@ -158,7 +155,7 @@ WASM_LINK += -sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=20
 WASM_LINK_threads := -sDEFAULT_PTHREAD_STACK_SIZE=2MB '-sPTHREAD_POOL_SIZE=Module["threads"]'
 
 $(OUT)/engine.js: $(OBJECTS) $(OUT)/link-inputs host/imports.js
-	@$(COMPILER) $(FLAGS) $(WASM_LINK) $(WASM_LINK_$(VARIANT)) $(if $(QUICK),-O1 -g2,-Os) \
+	@$(EMCC) $(FLAGS) $(WASM_LINK) $(WASM_LINK_$(VARIANT)) $(if $(QUICK),-O1 -g2,-Os) \
 	  $(OBJECTS) -o $@
 
 $(RUNTIME)/engine-$(VARIANT).cjs: $(OUT)/engine.js

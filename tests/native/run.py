@@ -16,10 +16,10 @@ SANITIZERS = ("asan", "tsan")
 
 def restart_with_sanitizer(variant):
     """A sanitizer's runtime has to be in the process before Python starts."""
-    if variant not in SANITIZERS or "libclang_rt" in os.environ.get("LD_PRELOAD", ""):
+    name = f"lib{variant}.so"
+    if variant not in SANITIZERS or name in os.environ.get("LD_PRELOAD", ""):
         return
-    name = f"libclang_rt.{variant}-{os.uname().machine}.so"
-    runtime = subprocess.check_output(["clang", f"-print-file-name={name}"], text=True).strip()
+    runtime = subprocess.check_output(["gcc", f"-print-file-name={name}"], text=True).strip()
     settings = {"LD_PRELOAD": runtime, "ASAN_OPTIONS": "detect_leaks=0"}
     os.execve(sys.executable, [sys.executable, *sys.argv], os.environ | settings)
 

@@ -1,7 +1,6 @@
 // Drives the whole engine through its command channel, as a host does.
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>

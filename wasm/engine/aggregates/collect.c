@@ -76,7 +76,7 @@ static bool mode_finish(Accumulator *self, Arena *scratch, int group, Value *out
   return true;
 }
 
-static bool refine_list(const Context *context, Expr *call, UNUSED Error *error) {
+static bool refine_list(const Context *context, Expr *call, Error *) {
   call->name = call->function->name;
   call->type = type_array(context->arena, operand_type(call, 0), false);
   call->nullable = false;

@@ -50,8 +50,8 @@ void definition_print(Buffer *out, const Expr *call, PrintStyle style);
 // Prints name(operands), with `tail` before the closing bracket in plans.
 void print_with_tail(Buffer *out, const Expr *call, const char *tail, PrintStyle style);
 // The value of a foldable operand, or Spark's error when it is null.
-MUST_USE bool constant_operand(const Context *context, const Expr *call, int index,
-                               const char *name, Value *out, Error *error);
+[[nodiscard]] bool constant_operand(const Context *context, const Expr *call, int index,
+                                    const char *name, Value *out, Error *error);
 
 static inline const Definition *definition_of(const Expr *call) { return call->function->body; }
 static inline const Type *operand_type(const Expr *call, int index) {
@@ -74,6 +74,7 @@ struct Accumulator {
 static inline int32_t group_at(const int32_t *groups, int row) { return groups ? groups[row] : 0; }
 
 // Sets a field to a copy of the value.
-MUST_USE bool accumulator_keep(Accumulator *self, int field, int group, Value value, Error *error);
+[[nodiscard]] bool accumulator_keep(Accumulator *self, int field, int group, Value value,
+                                    Error *error);
 // A numeric vector as doubles: its own data, or `room` filled.
 const double *doubles_of(const Vector *vector, int rows, double room[BATCH_ROWS]);

@@ -5,8 +5,8 @@
 #include "aggregates/object.h"
 
 // Scala's mutable.HashSet. `largest_merged` is as tally_largest_merged gives it.
-MUST_USE bool order_as_hash_set(Arena *arena, const Type *type, const Contents *contents,
-                                int largest_merged, const int32_t **order, Error *error);
+[[nodiscard]] bool order_as_hash_set(Arena *arena, const Type *type, const Contents *contents,
+                                     int largest_merged, const int32_t **order, Error *error);
 // Spark's OpenHashMap.
-MUST_USE bool order_as_open_hash_map(Arena *arena, const Type *type, const Contents *contents,
-                                     const int32_t **order, Error *error);
+[[nodiscard]] bool order_as_open_hash_map(Arena *arena, const Type *type, const Contents *contents,
+                                          const int32_t **order, Error *error);

@@ -37,8 +37,7 @@ ALWAYS_INLINE void add_values(Vector *fields, int width, const Batch *batch,
   }
 }
 
-static bool moments_update(Accumulator *self, const Batch *batch, const int32_t *groups,
-                           UNUSED Error *error) {
+static bool moments_update(Accumulator *self, const Batch *batch, const int32_t *groups, Error *) {
   if (self->variant < SKEWNESS) {
     add_values(self->fields, M2 + 1, batch, groups);
   } else {
@@ -47,8 +46,7 @@ static bool moments_update(Accumulator *self, const Batch *batch, const int32_t 
   return true;
 }
 
-static bool moments_merge(Accumulator *self, const Batch *batch, const int32_t *groups,
-                          UNUSED Error *error) {
+static bool moments_merge(Accumulator *self, const Batch *batch, const int32_t *groups, Error *) {
   for (int i = 0; i < batch->rows; i++) {
     double a[MAX_FIELDS], b[MAX_FIELDS];
     load(self->fields, batch->width, group_at(groups, i), a);
@@ -70,8 +68,7 @@ static bool moments_merge(Accumulator *self, const Batch *batch, const int32_t *
   return true;
 }
 
-static bool moments_finish(Accumulator *self, UNUSED Arena *scratch, int group, Value *out,
-                           UNUSED Error *error) {
+static bool moments_finish(Accumulator *self, Arena *, int group, Value *out, Error *) {
   double m[MAX_FIELDS];
   load(self->fields, self->store->all.width, group, m);
   bool sample = self->variant == VAR_SAMP || self->variant == STDDEV_SAMP;
@@ -86,8 +83,7 @@ static bool moments_finish(Accumulator *self, UNUSED Arena *scratch, int group, 
   return true;
 }
 
-static bool pairs_update(Accumulator *self, const Batch *batch, const int32_t *groups,
-                         UNUSED Error *error) {
+static bool pairs_update(Accumulator *self, const Batch *batch, const int32_t *groups, Error *) {
   const Vector *xs = &batch->columns[0], *ys = &batch->columns[1];
   int width = self->store->all.width;
   for (int i = 0; i < batch->rows; i++) {
@@ -106,8 +102,7 @@ static bool pairs_update(Accumulator *self, const Batch *batch, const int32_t *g
   return true;
 }
 
-static bool pairs_merge(Accumulator *self, const Batch *batch, const int32_t *groups,
-                        UNUSED Error *error) {
+static bool pairs_merge(Accumulator *self, const Batch *batch, const int32_t *groups, Error *) {
   for (int i = 0; i < batch->rows; i++) {
     double a[MAX_FIELDS], b[MAX_FIELDS];
     load(self->fields, batch->width, group_at(groups, i), a);
@@ -132,8 +127,7 @@ static bool fail_divide_by_zero(Error *error) {
                      "NULL instead. " ANSI_ADVICE);
 }
 
-static bool pairs_finish(Accumulator *self, UNUSED Arena *scratch, int group, Value *out,
-                         Error *error) {
+static bool pairs_finish(Accumulator *self, Arena *, int group, Value *out, Error *error) {
   double m[MAX_FIELDS];
   load(self->fields, self->store->all.width, group, m);
   bool sample = self->variant != COVAR_POP;
@@ -148,12 +142,12 @@ static bool pairs_finish(Accumulator *self, UNUSED Arena *scratch, int group, Va
 #define MOMENTS(which, higher)                                                 \
   "double -> double?", .variant = which, .kernel = &(const Kernel) {           \
     "n:d avg:d m2:d" higher, .update = moments_update, .merge = moments_merge, \
-                             .finish = moments_finish                          \
+        .finish = moments_finish                                               \
   }
 #define PAIRS(which, more)                                                       \
   "double, double -> double?", .variant = which, .kernel = &(const Kernel) {     \
     "n:d xAvg:d yAvg:d ck:d" more, .update = pairs_update, .merge = pairs_merge, \
-                                   .finish = pairs_finish                        \
+        .finish = pairs_finish                                                   \
   }
 
 FUNCTION_TABLE(moment_aggregates,  //

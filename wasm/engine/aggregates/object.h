@@ -15,11 +15,11 @@ Absorb list_update, list_merge;
 
 // A tally is an object of distinct values, each after its count. Nulls are left out. `counts` may
 // be NULL for one each.
-MUST_USE bool tally_add(Accumulator *self, const Vector *values, const int64_t *counts,
-                        const int32_t *groups, int rows, Error *error);
+[[nodiscard]] bool tally_add(Accumulator *self, const Vector *values, const int64_t *counts,
+                             const int32_t *groups, int rows, Error *error);
 // Adds other tallies of this type.
-MUST_USE bool tally_merge(Accumulator *self, const Type *type, const Batch *batch,
-                          const int32_t *groups, Error *error);
+[[nodiscard]] bool tally_merge(Accumulator *self, const Type *type, const Batch *batch,
+                               const int32_t *groups, Error *error);
 // The most values that any one tally merged into the group had; 0 when there was none.
 int tally_largest_merged(const Accumulator *self, int group);
 
@@ -30,5 +30,5 @@ typedef struct {
 } Contents;
 
 // The values in order of first appearance. Their strings point into the object.
-MUST_USE bool object_unpack(Arena *arena, const Type *type, Str object, bool is_tally,
-                            Contents *out, Error *error);
+[[nodiscard]] bool object_unpack(Arena *arena, const Type *type, Str object, bool is_tally,
+                                 Contents *out, Error *error);

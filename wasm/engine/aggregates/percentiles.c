@@ -181,7 +181,7 @@ static bool bind_fractions(const Context *context, Expr *call, const Type *answe
   return true;
 }
 
-static bool refine_median(UNUSED const Context *context, Expr *call, Error *error) {
+static bool refine_median(const Context *, Expr *call, Error *error) {
   static const Value HALF = {.d = 0.5};
   static const Request MEDIAN = {.fractions = {&HALF, 1}};
   call->detail = &MEDIAN;

@@ -123,8 +123,7 @@ static bool keep_by_position(Accumulator *self, const Batch *batch, const int32_
   return true;
 }
 
-static bool fold(Accumulator *self, const Batch *batch, const int32_t *groups,
-                 UNUSED Error *error) {
+static bool fold(Accumulator *self, const Batch *batch, const int32_t *groups, Error *) {
   for (int i = 0; i < batch->rows; i++) {
     int group = group_at(groups, i);
     Value value = vector_get(&batch->columns[0], i), kept = vector_get(&self->fields[0], group);
@@ -179,8 +178,7 @@ static bool pivot_merge(Accumulator *self, const Batch *batch, const int32_t *gr
   return true;
 }
 
-static bool pivot_finish(Accumulator *self, Arena *scratch, int group, Value *out,
-                         UNUSED Error *error) {
+static bool pivot_finish(Accumulator *self, Arena *scratch, int group, Value *out, Error *) {
   int count = self->store->all.width;
   Value *items = RAW_ARRAY(scratch, Value, count);
   for (int f = 0; f < count; f++) items[f] = vector_get(&self->fields[f], group);
@@ -216,14 +214,12 @@ static void print_by_position(Buffer *out, const Expr *call, PrintStyle style) {
 #define ONE_STEP(buffer, step) (&(const Kernel){buffer, .update = step, .merge = step})
 #define EXTREME(signature, name, sign) \
   signature, .kernel = ONE_STEP(name ":r", keep_extremes), .variant = sign
-#define BY_EXTREME(sign)                    \
-  "any, orderable -> $1?",                  \
-      .variant = sign, .by_position = true, \
+#define BY_EXTREME(sign)                                         \
+  "any, orderable -> $1?", .variant = sign, .by_position = true, \
       .kernel = ONE_STEP("valueWithExtremumOrdering:r extremumOrdering:2", keep_by_extreme)
 #define BY_POSITION(name, which)                                                                \
   "any, boolean^? -> $1?", .variant = which, .by_position = true, .refine = refine_by_position, \
-                           .print = print_by_position,                                          \
-                           .kernel = ONE_STEP(name ":r valueSet:f", keep_by_position)
+      .print = print_by_position, .kernel = ONE_STEP(name ":r valueSet:f", keep_by_position)
 #define FOLD(signature, name, how) signature, .kernel = ONE_STEP(name ":r", fold), .variant = how
 
 static const Kernel PIVOT = {

@@ -4,11 +4,12 @@
 
 #include "aggregates/object.h"
 
-MUST_USE bool summary_insert(Accumulator *self, int group, double relative_error, double value,
-                             Error *error);
+[[nodiscard]] bool summary_insert(Accumulator *self, int group, double relative_error, double value,
+                                  Error *error);
 // Folds the values that are still buffered into the summary. The next two need this first.
-MUST_USE bool summary_compress(Accumulator *self, int group, double relative_error, Error *error);
-MUST_USE bool summary_merge(Accumulator *self, int group, double relative_error, Str other,
-                            Error *error);
+[[nodiscard]] bool summary_compress(Accumulator *self, int group, double relative_error,
+                                    Error *error);
+[[nodiscard]] bool summary_merge(Accumulator *self, int group, double relative_error, Str other,
+                                 Error *error);
 // Of a summary that is not empty.
 double summary_query(Str summary, double relative_error, double fraction);

@@ -37,8 +37,7 @@ static void register_raise(Vector *words, int row, uint32_t index, uint64_t leve
                                                      << index % PER_WORD * REGISTER_BITS;
 }
 
-static bool sketch_update(Accumulator *self, const Batch *batch, const int32_t *groups,
-                          UNUSED Error *error) {
+static bool sketch_update(Accumulator *self, const Batch *batch, const int32_t *groups, Error *) {
   const Vector *input = &batch->columns[0];
   int bits = index_bits_of(self->call);
   uint64_t hashes[BATCH_ROWS];
@@ -53,8 +52,7 @@ static bool sketch_update(Accumulator *self, const Batch *batch, const int32_t *
   return true;
 }
 
-static bool sketch_merge(Accumulator *self, const Batch *batch, const int32_t *groups,
-                         UNUSED Error *error) {
+static bool sketch_merge(Accumulator *self, const Batch *batch, const int32_t *groups, Error *) {
   for (uint32_t index = 0; index < 1u << index_bits_of(self->call); index++) {
     for (int i = 0; i < batch->rows; i++) {
       register_raise(self->fields, group_at(groups, i), index,
@@ -64,8 +62,7 @@ static bool sketch_merge(Accumulator *self, const Batch *batch, const int32_t *g
   return true;
 }
 
-static bool sketch_finish(Accumulator *self, UNUSED Arena *scratch, int group, Value *out,
-                          Error *error) {
+static bool sketch_finish(Accumulator *self, Arena *, int group, Value *out, Error *error) {
   int bits = index_bits_of(self->call);
   double size = 1 << bits, inverse_sum = 0, zeros = 0;
   for (uint32_t index = 0; index < 1u << bits; index++) {

@@ -1,4 +1,6 @@
 // count, sum and avg. Doubles are added one by one in row order, which is how Spark rounds them.
+#include <stdckdint.h>
+
 #include "aggregates/conditions.h"
 #include "aggregates/definition.h"
 #include "convert/decimal.h"
@@ -8,7 +10,7 @@
 
 enum { SUM_EXTRA_DIGITS = 10, AVERAGE_EXTRA_DIGITS = 4 };
 enum { PACKED_BITS = 12, PACKED_GROUPS = 64 / PACKED_BITS };
-_Static_assert(BATCH_ROWS < 1 << PACKED_BITS, "a packed counter holds a batch");
+static_assert(BATCH_ROWS < 1 << PACKED_BITS, "a packed counter holds a batch");
 enum { AVERAGES = 1, TRIES = 2 };  // the variant
 
 // Counts in a field the rows whose flag in `skipped` is not set.
@@ -40,8 +42,7 @@ static void add_counts(Vector *field, const Vector *partial, const int32_t *grou
   for (int i = 0; i < rows; i++) counts[group_at(groups, i)] += more[i];
 }
 
-static bool count_update(Accumulator *self, const Batch *batch, const int32_t *groups,
-                         UNUSED Error *error) {
+static bool count_update(Accumulator *self, const Batch *batch, const int32_t *groups, Error *) {
   uint8_t either[BATCH_ROWS];
   const uint8_t *skipped = NULL;
   for (int c = 0; c < batch->width; c++) {
@@ -53,8 +54,7 @@ static bool count_update(Accumulator *self, const Batch *batch, const int32_t *g
   return true;
 }
 
-static bool count_if_update(Accumulator *self, const Batch *batch, const int32_t *groups,
-                            UNUSED Error *error) {
+static bool count_if_update(Accumulator *self, const Batch *batch, const int32_t *groups, Error *) {
   uint8_t skipped[BATCH_ROWS];
   const Vector *flags = &batch->columns[0];
   for (int i = 0; i < batch->rows; i++) {
@@ -64,8 +64,7 @@ static bool count_if_update(Accumulator *self, const Batch *batch, const int32_t
   return true;
 }
 
-static bool count_merge(Accumulator *self, const Batch *batch, const int32_t *groups,
-                        UNUSED Error *error) {
+static bool count_merge(Accumulator *self, const Batch *batch, const int32_t *groups, Error *) {
   add_counts(&self->fields[0], &batch->columns[0], groups, batch->rows);
   return true;
 }
@@ -100,8 +99,7 @@ static void add_doubles(Vector *field, const Vector *input, const int32_t *group
   sums[0] = sum;
 }
 
-static bool sum_doubles(Accumulator *self, const Batch *batch, const int32_t *groups,
-                        UNUSED Error *error) {
+static bool sum_doubles(Accumulator *self, const Batch *batch, const int32_t *groups, Error *) {
   add_doubles(&self->fields[0], &batch->columns[0], groups, batch->rows);
   mark_present(self, self->fields[0].nulls, batch->columns[0].nulls, groups, batch->rows);
   return true;
@@ -153,22 +151,19 @@ static bool sum_integers(Accumulator *self, const Batch *batch, const int32_t *g
   return !(overflowed && self->call->flags & CALL_ANSI) || fail_overflow(self, error);
 }
 
-static bool average_update(Accumulator *self, const Batch *batch, const int32_t *groups,
-                           UNUSED Error *error) {
+static bool average_update(Accumulator *self, const Batch *batch, const int32_t *groups, Error *) {
   add_doubles(&self->fields[0], &batch->columns[0], groups, batch->rows);
   count_rows(self, 1, batch->columns[0].nulls, groups, batch->rows);
   return true;
 }
 
-static bool average_merge(Accumulator *self, const Batch *batch, const int32_t *groups,
-                          UNUSED Error *error) {
+static bool average_merge(Accumulator *self, const Batch *batch, const int32_t *groups, Error *) {
   add_doubles(&self->fields[0], &batch->columns[0], groups, batch->rows);
   add_counts(&self->fields[1], &batch->columns[1], groups, batch->rows);
   return true;
 }
 
-static bool average_finish(Accumulator *self, UNUSED Arena *scratch, int group, Value *out,
-                           UNUSED Error *error) {
+static bool average_finish(Accumulator *self, Arena *, int group, Value *out, Error *) {
   int64_t count = ((const int64_t *)self->fields[1].data)[group];
   if (count == 0) return give_null(out);
   out->d = ((const double *)self->fields[0].data)[group] / (double)count;
@@ -184,19 +179,18 @@ static void add_exactly(Vector *field, const Vector *input, const int32_t *group
     int group = group_at(groups, i);
     if (layout == LAYOUT_I128) {
       Int128 *sum = (Int128 *)field->data + group;
-      field->nulls[group] |= __builtin_add_overflow(*sum, ((const Int128 *)input->data)[i], sum);
+      field->nulls[group] |= ckd_add(sum, *sum, ((const Int128 *)input->data)[i]);
     } else if (layout == LAYOUT_I64) {
       int64_t *sum = (int64_t *)field->data + group;
-      field->nulls[group] |= __builtin_add_overflow(*sum, vector_get(input, i).i, sum);
+      field->nulls[group] |= ckd_add(sum, *sum, vector_get(input, i).i);
     } else {
       int32_t *sum = (int32_t *)field->data + group;
-      field->nulls[group] |= __builtin_add_overflow(*sum, vector_get(input, i).i, sum);
+      field->nulls[group] |= ckd_add(sum, *sum, vector_get(input, i).i);
     }
   }
 }
 
-static bool exact_update(Accumulator *self, const Batch *batch, const int32_t *groups,
-                         UNUSED Error *error) {
+static bool exact_update(Accumulator *self, const Batch *batch, const int32_t *groups, Error *) {
   const Vector *input = &batch->columns[0];
   add_exactly(&self->fields[0], input, groups, batch->rows);
   if (self->variant & AVERAGES) {
@@ -207,8 +201,7 @@ static bool exact_update(Accumulator *self, const Batch *batch, const int32_t *g
   return true;
 }
 
-static bool exact_merge(Accumulator *self, const Batch *batch, const int32_t *groups,
-                        UNUSED Error *error) {
+static bool exact_merge(Accumulator *self, const Batch *batch, const int32_t *groups, Error *) {
   add_exactly(&self->fields[0], &batch->columns[0], groups, batch->rows);
   for (int i = 0; i < batch->rows; i++) {
     self->fields[0].nulls[group_at(groups, i)] |= vector_is_null(&batch->columns[0], i);

@@ -20,7 +20,7 @@ static void print_rank(Buffer *out, const Expr *call, PrintStyle style) {
   buffer_text(out, "()");
 }
 
-static bool refine_rank(UNUSED const Context *context, Expr *call, UNUSED Error *error) {
+static bool refine_rank(const Context *, Expr *call, Error *) {
   call->args = (ExprList){0};
   return true;
 }

@@ -13,12 +13,12 @@ typedef struct {
 } Catalog;
 
 // Subtrees that are already resolved are kept as they are, so a frame costs one node's work.
-MUST_USE bool analyze(const Context *context, const Catalog *catalog, const Plan *plan,
-                      const Plan **out, Error *error);
+[[nodiscard]] bool analyze(const Context *context, const Catalog *catalog, const Plan *plan,
+                           const Plan **out, Error *error);
 
 // Resolves one expression against the output of an analyzed plan, as df["x"] does.
-MUST_USE bool analyze_expr(const Context *context, const Catalog *catalog, const Plan *input,
-                           const Expr *expr, const Expr **out, Error *error);
+[[nodiscard]] bool analyze_expr(const Context *context, const Catalog *catalog, const Plan *input,
+                                const Expr *expr, const Expr **out, Error *error);
 
 // Raises TABLE_OR_VIEW_NOT_FOUND.
 bool analyze_fail_no_view(const char *name, Error *error);

@@ -62,9 +62,10 @@ Scope scope_of(Analyzer *analyzer, PlanList children);
 NameList single_name(Analyzer *analyzer, const char *name);
 NameList full_name(Analyzer *analyzer, const Expr *column);
 // Looks among the columns for a dotted name, which may go on into fields. NULL in `found` for none.
-MUST_USE bool find_name(Analyzer *analyzer, ExprList columns, const Expr *name, const Expr **found);
+[[nodiscard]] bool find_name(Analyzer *analyzer, ExprList columns, const Expr *name,
+                             const Expr **found);
 const Expr *resolve_name(const Scope *scope, const Expr *name);
-MUST_USE bool expand_stars(const Scope *scope, ExprList *exprs);
+[[nodiscard]] bool expand_stars(const Scope *scope, ExprList *exprs);
 // Whether it is the bare word ALL, and no column has that name.
 bool is_all_keyword(ExprList exprs, ExprList columns);
 
@@ -109,7 +110,7 @@ const Plan *project_node(Analyzer *analyzer, ExprList items, const Plan *child);
 const Plan *resolve_plan(const Plan *plan, void *analyzer);
 // An expression node counts as 1.
 enum { OPERATOR_SIZE = 100 };
-MUST_USE bool count_size(Analyzer *analyzer, int size);
+[[nodiscard]] bool count_size(Analyzer *analyzer, int size);
 
 // Each of the resolve_ functions below takes an unresolved node whose children are resolved.
 
@@ -123,9 +124,9 @@ const Plan *resolve_rename(Analyzer *analyzer, const Plan *plan);
 // select.c
 
 // Expands stars and resolves the items, each of which may use the aliases before it.
-MUST_USE bool resolve_items(Scope scope, ExprList *items);
+[[nodiscard]] bool resolve_items(Scope scope, ExprList *items);
 // Replaces each use of an earlier alias by what it names, as an aggregate needs.
-MUST_USE bool inline_aliases(Analyzer *analyzer, ExprList *items);
+[[nodiscard]] bool inline_aliases(Analyzer *analyzer, ExprList *items);
 const Plan *resolve_project(Analyzer *analyzer, const Plan *plan);
 // The operators that compute resolved items, which may hold generators and windows.
 const Plan *build_project(Analyzer *analyzer, ExprList items, const Plan *child);
@@ -183,7 +184,7 @@ const Function *grouping_function_find(const char *name);
 bool is_grouping_call(const Expr *expr);
 // Rewrites the keys and the grouping() calls of an expression in terms of the expanded rows.
 const Expr *apply_grouping(const Expr *expr, void *grouping);
-MUST_USE bool expand_grouping_sets(Analyzer *analyzer, Plan *aggregate);
+[[nodiscard]] bool expand_grouping_sets(Analyzer *analyzer, Plan *aggregate);
 
 // clauses.c
 
@@ -204,15 +205,15 @@ const Plan *resolve_join(Analyzer *analyzer, const Plan *plan);
 // self_joins.c
 
 // Gives new ids to the columns of a child that an earlier child also defines.
-MUST_USE bool separate_children(Analyzer *analyzer, PlanList *children);
+[[nodiscard]] bool separate_children(Analyzer *analyzer, PlanList *children);
 const Plan *renew_all_columns(Analyzer *analyzer, const Plan *plan);
 // Rejects a df["x"] that could mean either side of a self-join.
-MUST_USE bool check_frame_columns(Analyzer *analyzer, const Plan *plan);
+[[nodiscard]] bool check_frame_columns(Analyzer *analyzer, const Plan *plan);
 
 // set_operations.c
 
 const Plan *resolve_set_operation(Analyzer *analyzer, const Plan *plan);
-MUST_USE bool check_no_maps(Analyzer *analyzer, ExprList columns);
+[[nodiscard]] bool check_no_maps(Analyzer *analyzer, ExprList columns);
 // The type that both widen to, where text is never taken for another type; NULL when there is none.
 const Type *wider_without_text(Analyzer *analyzer, const Type *a, const Type *b);
 // Casts the plan's columns to the given types, if any of them differs.

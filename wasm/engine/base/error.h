@@ -2,9 +2,6 @@
 // Each folder lists the conditions it raises in its own conditions.h.
 #pragma once
 
-#include <stdbool.h>
-
-#define MUST_USE __attribute__((warn_unused_result))
 #define TRY(call)              \
   do {                         \
     if (!(call)) return false; \

@@ -3,7 +3,6 @@
 // tasks get there through task_on_driver.
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

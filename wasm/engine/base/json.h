@@ -7,8 +7,8 @@
 #include "base/error.h"
 
 // Parses into a tree that ends with the arena.
-MUST_USE bool json_parse(Arena *arena, const char *text, size_t length, const cJSON **out,
-                         Error *error);
+[[nodiscard]] bool json_parse(Arena *arena, const char *text, size_t length, const cJSON **out,
+                              Error *error);
 // Makes cJSON draw on the engine's heap. Called once, before any other use.
 void json_use_engine_heap(void);
 // The compact text of a tree, which is then deleted.
@@ -21,8 +21,8 @@ const char *json_string(const cJSON *object, const char *key, const char *fallba
 double json_number(const cJSON *object, const char *key, double fallback);
 int json_int(const cJSON *object, const char *key, int fallback);
 bool json_bool(const cJSON *object, const char *key, bool fallback);
-MUST_USE bool json_require_string(const cJSON *object, const char *key, const char **out,
-                                  Error *error);
+[[nodiscard]] bool json_require_string(const cJSON *object, const char *key, const char **out,
+                                       Error *error);
 
 cJSON *json_new_number(double number);
 // A NULL text is written as null.

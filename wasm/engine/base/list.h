@@ -23,7 +23,7 @@ void *list_claim(Arena *arena, const void *items, int count, ListRoom **room, si
 // The item is evaluated before the list grows.
 #define LIST_PUSH(arena, list, ...)                                                             \
   do {                                                                                          \
-    __typeof__(*(list).items) pushed_ = (__VA_ARGS__);                                          \
+    typeof(*(list).items) pushed_ = (__VA_ARGS__);                                              \
     (list).items = list_claim(arena, (list).items, (list).count, &(list).room, sizeof pushed_); \
     (list).items[(list).count++] = pushed_;                                                     \
   } while (0)
@@ -32,7 +32,7 @@ void *list_claim(Arena *arena, const void *items, int count, ListRoom **room, si
 #define LIST_EACH(item, list)                                                             \
   for (int item##_index = 0, item##_more = 1; item##_more && item##_index < (list).count; \
        item##_more = !item##_more, item##_index++)                                        \
-    for (__typeof__(*(list).items) item = (list).items[item##_index]; item##_more; item##_more = 0)
+    for (typeof(*(list).items) item = (list).items[item##_index]; item##_more; item##_more = 0)
 
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
 

@@ -8,7 +8,6 @@
 // MEMORY_SLACK bytes after any allocation are readable, so SIMD loads may run over its end.
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -25,7 +24,7 @@ void memory_free(void *block);
 
 // Fills in the out-of-memory error and returns false.
 bool memory_fail(Error *error);
-MUST_USE bool memory_check(Error *error);
+[[nodiscard]] bool memory_check(Error *error);
 void memory_clear_exhausted(void);
 
 void memory_set_limit(size_t bytes);

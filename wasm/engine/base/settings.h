@@ -1,7 +1,6 @@
 // The Spark settings that change plans or results, parsed. A plan keeps the copy it was made with.
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct {

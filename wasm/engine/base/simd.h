@@ -15,12 +15,6 @@
 typedef int8_t Bytes16 __attribute__((vector_size(16)));
 typedef uint8_t Unsigned16 __attribute__((vector_size(16)));
 
-// Before a loop whose results are narrower than its operands, which the compiler would otherwise
-// store two at a time. Builds with sanitizers cannot comply.
-#define PRAGMA(text) _Pragma(#text)
-#define VECTORIZE(rows) PRAGMA(clang loop vectorize_width(rows) interleave_count(1))
-#pragma clang diagnostic ignored "-Wpass-failed"
-
 ALWAYS_INLINE Bytes16 bytes_load(const char *from) {
   Bytes16 bytes;
   memcpy(&bytes, from, sizeof bytes);
@@ -33,6 +27,11 @@ ALWAYS_INLINE Bytes16 bytes_repeat(char c) { return (Bytes16){0} + (int8_t)c; }
 ALWAYS_INLINE Bytes16 bytes_keep(Bytes16 bytes, uint32_t count) {
   const Bytes16 positions = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
   return bytes & (positions < (int8_t)MIN(count, sizeof bytes));
+}
+
+// `yes` where the mask is set, and `no` elsewhere.
+ALWAYS_INLINE Unsigned16 bytes_choose(Bytes16 mask, Unsigned16 yes, Unsigned16 no) {
+  return ((Unsigned16)mask & yes) | (~(Unsigned16)mask & no);
 }
 
 // Bit i is the top bit of byte i.

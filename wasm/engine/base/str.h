@@ -1,7 +1,6 @@
 // A borrowed run of bytes, usually UTF-8, with no terminator.
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 

@@ -14,5 +14,5 @@ typedef struct {
 
 // The block must be pinned and empty. With `leftovers` NULL no one wants the rows, and the task's
 // input counts only as far as Spark would have read. They are the caller's to release.
-MUST_USE bool block_write(Arena *arena, BlockRef ref, RowSource source, Leftovers *leftovers,
-                          Error *error);
+[[nodiscard]] bool block_write(Arena *arena, BlockRef ref, RowSource source, Leftovers *leftovers,
+                               Error *error);

@@ -1,6 +1,7 @@
 // Decodes the values that are not null side by side, then spreads them over their rows.
 #include "cache/decoder.h"
 
+#include "base/loop_hints.h"
 #include "cache/schemes.h"
 #include "cache/unsafe_reader.h"
 
@@ -113,7 +114,7 @@ ALWAYS_INLINE bool read_runs(int width, Decoder *decoder, Vector *out, int count
 
 ALWAYS_INLINE void look_up(size_t width, char *restrict out, const char *restrict entries,
                            const uint16_t *codes, int count) {
-#pragma clang loop unroll_count(4)
+  SCALAR_LOOP
   for (int i = 0; i < count; i++)
     memcpy(out + (size_t)i * width, entries + codes[i] * width, width);
 }

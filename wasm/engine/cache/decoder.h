@@ -18,7 +18,7 @@ typedef struct {
 } Decoder;
 
 // The batch and the arena must outlast the decoder and its vectors.
-MUST_USE bool decoder_open(Arena *arena, const CachedBatch *batch, int column, const Type *type,
-                           Decoder *out);
+[[nodiscard]] bool decoder_open(Arena *arena, const CachedBatch *batch, int column,
+                                const Type *type, Decoder *out);
 // The next `rows` rows, of which the batch must have that many left.
-MUST_USE bool decoder_read(Decoder *decoder, Arena *scratch, int rows, Vector *out);
+[[nodiscard]] bool decoder_read(Decoder *decoder, Arena *scratch, int rows, Vector *out);

@@ -14,7 +14,7 @@ typedef struct {
 typedef struct Encoder Encoder;
 
 // Opens the source and passes over its first `skip` rows. Everything ends with the arena.
-MUST_USE bool encoder_open(Arena *arena, const BatchFormat *format, RowSource source, int64_t skip,
-                           Encoder **out, Error *error);
+[[nodiscard]] bool encoder_open(Arena *arena, const BatchFormat *format, RowSource source,
+                                int64_t skip, Encoder **out, Error *error);
 // The next batch, for the caller to free, or NULL at the end.
-MUST_USE bool encoder_next(Encoder *encoder, CachedBatch **out, Error *error);
+[[nodiscard]] bool encoder_next(Encoder *encoder, CachedBatch **out, Error *error);

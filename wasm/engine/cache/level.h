@@ -1,8 +1,6 @@
 // Spark's storage levels and the ways it prints them.
 #pragma once
 
-#include <stdbool.h>
-
 #include "base/arena.h"
 
 typedef struct {

@@ -22,7 +22,8 @@ typedef struct {
 } SchemeChoice;
 
 // For a type that has a scheme. False when memory is refused.
-MUST_USE bool scheme_choose(Arena *scratch, PlainValues values, bool compress, SchemeChoice *out);
+[[nodiscard]] bool scheme_choose(Arena *scratch, PlainValues values, bool compress,
+                                 SchemeChoice *out);
 // Writes choice->bytes bytes.
 void scheme_write(PlainValues values, const SchemeChoice *choice, char *out);
 

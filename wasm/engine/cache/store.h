@@ -80,7 +80,7 @@ typedef struct {
 static inline Block *block_of(BlockRef ref) { return &ref.set->blocks[ref.partition]; }
 
 // Protects the block from eviction until store_unpin, and counts as a use of it.
-MUST_USE bool store_pin(BlockRef ref, Error *error);
+[[nodiscard]] bool store_pin(BlockRef ref, Error *error);
 void store_unpin(BlockRef ref);
 // Says that this task will not change the pool for this block.
 void store_done_deciding(BlockRef ref);

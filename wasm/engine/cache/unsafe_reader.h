@@ -5,4 +5,4 @@
 #include "column/value.h"
 
 // False for bytes that unsafe_value_write could not have produced. Strings are borrowed from them.
-MUST_USE bool unsafe_read(Arena *arena, const Type *type, Str bytes, Value *out);
+[[nodiscard]] bool unsafe_read(Arena *arena, const Type *type, Str bytes, Value *out);

@@ -2,6 +2,7 @@
 // key that falls off an axis makes the grid be laid out again, with that axis twice as long.
 #include "column/key_grid.h"
 
+#include "base/loop_hints.h"
 #include "base/memory.h"
 
 enum { WIDEST_RANGE = 1 << 24, MOST_LISTED = 1 << 13 };
@@ -252,7 +253,7 @@ static bool read_cells(const KeyGrid *grid, const uint32_t *restrict places, int
     for (int i = 0; i < rows; i++) missing |= ~cells[places[i] / 32] >> places[i] % 32;
     return !(missing & 1);
   }
-#pragma clang loop vectorize(disable) unroll_count(4)
+  SCALAR_LOOP
   for (int i = 0; i < rows; i++) missing |= (uint32_t)(ids[i] = (int32_t)cells[places[i]] - 1);
   return !(missing >> 31);
 }

@@ -14,7 +14,7 @@ GridProbe *grid_probe_new(Arena *arena, KeyGrid *grid);
 
 // Appends the keys that are new, and sets ids[i] to the row of key i. If a grid would be too sparse
 // it does neither, frees its cells and clears `*suits`. Others may then append to the store.
-MUST_USE bool grid_probe_add(GridProbe *self, const Batch *keys, bool borrow, int32_t *ids,
-                             bool *suits, Error *error);
+[[nodiscard]] bool grid_probe_add(GridProbe *self, const Batch *keys, bool borrow, int32_t *ids,
+                                  bool *suits, Error *error);
 // For a grid that suited the last keys added.
 void grid_probe_find(GridProbe *self, const Batch *keys, int32_t *ids);

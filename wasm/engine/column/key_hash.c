@@ -5,6 +5,7 @@
 // codes skips all of this after the first row of each code.
 #include "column/key_hash.h"
 
+#include "base/loop_hints.h"
 #include "base/memory.h"
 #include "column/key_prints.h"
 #include "column/ordering.h"
@@ -220,7 +221,7 @@ static bool prepare_memo(HashProbe *self, const Batch *keys) {
 // Returns whether every code had been seen.
 static bool read_memo(const int32_t *memo, const uint16_t *codes, int rows, int32_t *restrict ids) {
   int32_t signs = 0;
-#pragma clang loop vectorize(disable) unroll_count(4)
+  SCALAR_LOOP
   for (int i = 0; i < rows; i++) signs |= (ids[i] = memo[codes[i]]) + 1;
   return signs >= 0;
 }

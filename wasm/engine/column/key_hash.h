@@ -18,7 +18,7 @@ HashProbe *hash_probe_new(Arena *arena, KeyHash *table);
 
 // Frees the index, so that others may append to the store. A rebuild must come before its next use.
 void key_hash_drop(KeyHash *table);
-MUST_USE bool key_hash_rebuild(KeyHash *table, Error *error);
+[[nodiscard]] bool key_hash_rebuild(KeyHash *table, Error *error);
 
 // Sets ids[i] to the row of key i. There is at least one. MISS_REPORT cannot fail.
 bool hash_probe_run(HashProbe *self, const Batch *keys, MissPolicy policy, int32_t *ids,

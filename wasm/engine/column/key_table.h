@@ -19,7 +19,7 @@ KeyCoder *key_coder_new(Arena *arena, KeyTable *table);
 const Batch *key_table_keys(const KeyTable *table);
 
 // Sets ids[i] to the number of row i, adding the keys that are new. `borrow` is as for a row store.
-MUST_USE bool key_coder_add(KeyCoder *coder, const Batch *keys, bool borrow, int32_t *ids,
-                            Error *error);
+[[nodiscard]] bool key_coder_add(KeyCoder *coder, const Batch *keys, bool borrow, int32_t *ids,
+                                 Error *error);
 // Sets ids[i] to the number of row i, or to -1.
 void key_coder_find(KeyCoder *coder, const Batch *keys, int32_t *ids);

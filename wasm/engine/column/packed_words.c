@@ -78,8 +78,8 @@ static Shape measure_strings(const Packer *self, const Vector *key) {
     shape.longest = MAX(shape.longest, text.length);
     for (uint32_t b = 0; b < MAX_BLOCKS; b++) {
       Block block = load_block(text, b * BLOCK_BYTES);
-      shape.least[b] = __builtin_elementwise_min(shape.least[b], block);
-      shape.greatest[b] = __builtin_elementwise_max(shape.greatest[b], block);
+      shape.least[b] = bytes_choose(block < shape.least[b], block, shape.least[b]);
+      shape.greatest[b] = bytes_choose(block > shape.greatest[b], block, shape.greatest[b]);
     }
   }
   return shape;

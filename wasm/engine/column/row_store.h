@@ -12,15 +12,15 @@ typedef struct {
 // Ends with the arena.
 RowStore *row_store_new(Arena *arena, const Type *schema);
 // Makes room for `extra` more rows, at least doubling when it has to grow.
-MUST_USE bool row_store_reserve(RowStore *store, int64_t extra, Error *error);
+[[nodiscard]] bool row_store_reserve(RowStore *store, int64_t extra, Error *error);
 // With `borrow`, strings and items are not copied, and must outlast the store's use.
-MUST_USE bool row_store_append(RowStore *store, const Batch *batch, bool borrow, Error *error);
+[[nodiscard]] bool row_store_append(RowStore *store, const Batch *batch, bool borrow, Error *error);
 // Forgets the rows and keeps the space.
 void row_store_clear(RowStore *store);
 // Forgets the rows and frees the space.
 void row_store_release(RowStore *store);
 // Gives a column its array of null flags, if it has none yet.
-MUST_USE bool row_store_allow_nulls(RowStore *store, int column, Error *error);
+[[nodiscard]] bool row_store_allow_nulls(RowStore *store, int column, Error *error);
 
 // Some adjacent columns of a batch.
 static inline Batch batch_columns(const Batch *batch, int first, int width) {

@@ -9,7 +9,7 @@ typedef struct {
   int64_t rows;
 } Table;
 
-MUST_USE bool table_append(Arena *arena, Table *table, const Batch *batch, Error *error);
+[[nodiscard]] bool table_append(Arena *arena, Table *table, const Batch *batch, Error *error);
 // Adds the batches of `other` without copying their rows.
 void table_adopt(Arena *arena, Table *table, const Table *other);
 // Rows `start` up to `end`, without copying them.

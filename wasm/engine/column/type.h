@@ -1,7 +1,6 @@
 // Spark's data types, and how each is laid out in a vector. Types are immutable.
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 #include "base/arena.h"

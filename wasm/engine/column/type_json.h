@@ -5,4 +5,4 @@
 #include "column/type.h"
 
 cJSON *type_to_json(const Type *type);
-MUST_USE bool type_from_json(Arena *arena, const cJSON *json, const Type **out, Error *error);
+[[nodiscard]] bool type_from_json(Arena *arena, const cJSON *json, const Type **out, Error *error);

@@ -59,7 +59,7 @@ Vector vector_slice(const Vector *vector, int start);
 // The listed rows; a negative index gives null. Strings and items stay borrowed.
 Vector vector_gather(Arena *arena, const Vector *vector, const int32_t *rows, int count);
 // A copy that owes nothing to the original. False when memory is refused.
-MUST_USE bool vector_copy(Arena *arena, const Vector *vector, int rows, Vector *out);
+[[nodiscard]] bool vector_copy(Arena *arena, const Vector *vector, int rows, Vector *out);
 
 Batch batch_new(Arena *arena, int width, int rows);  // the columns are left to fill
 Batch batch_slice(Arena *arena, const Batch *batch, int start, int rows);

@@ -14,10 +14,10 @@
 
 #include "column/table.h"
 
-MUST_USE bool wire_write_batch(Buffer *out, const Batch *batch, Error *error);
+[[nodiscard]] bool wire_write_batch(Buffer *out, const Batch *batch, Error *error);
 // Copies the rows into the arena. `schema` is a struct type.
-MUST_USE bool wire_read_table(Arena *arena, const Type *schema, Str payload, Table *out,
-                              Error *error);
+[[nodiscard]] bool wire_read_table(Arena *arena, const Type *schema, Str payload, Table *out,
+                                   Error *error);
 // For a payload of one batch with one column.
-MUST_USE bool wire_read_vector(Arena *arena, const Type *type, int rows, Str payload, Vector *out,
-                               Error *error);
+[[nodiscard]] bool wire_read_vector(Arena *arena, const Type *type, int rows, Str payload,
+                                    Vector *out, Error *error);

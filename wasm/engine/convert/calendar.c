@@ -2,8 +2,9 @@
 #include "convert/calendar.h"
 
 #include <math.h>
+#include <stdckdint.h>
 
-#include "base/simd.h"
+#include "base/loop_hints.h"
 
 const char *const MONTH_NAMES[12] = {"January",   "February", "March",    "April",
                                      "May",       "June",     "July",     "August",
@@ -50,7 +51,8 @@ void timestamps_count_units(const int64_t *restrict micros, int count, int64_t u
   const uint64_t near = UINT64_C(1) << NEAR_BITS,
                  base = (Pun){.number = anchor}.bits - (near >> SHIFT);
   uint64_t spread = 0;
-  VECTORIZE(4) for (int i = 0; i < count; i++) {
+  VECTORIZE(4)
+  for (int i = 0; i < count; i++) {
     uint64_t biased = (uint64_t)micros[i] + near;
     spread |= biased;
     double units =
@@ -91,7 +93,7 @@ bool timestamp_from_parts(int64_t days, int64_t micros_of_day, int64_t *out) {
   // end.
   if (days < 0) days++, micros_of_day -= MICROS_PER_DAY;
   return days >= INT64_MIN / MICROS_PER_DAY && days <= INT64_MAX / MICROS_PER_DAY &&
-         !__builtin_add_overflow(days * MICROS_PER_DAY, micros_of_day, out);
+         !ckd_add(out, days * MICROS_PER_DAY, micros_of_day);
 }
 
 bool date_add_months(int32_t days, int64_t months, int32_t *out) {

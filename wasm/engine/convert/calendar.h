@@ -1,7 +1,6 @@
 // The proleptic Gregorian calendar in UTC. Dates count days from 1970; timestamps, microseconds.
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 #define MICROS_PER_SECOND INT64_C(1000000)

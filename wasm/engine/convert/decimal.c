@@ -1,11 +1,13 @@
 // Decimal arithmetic: in 128 bits where that is enough, and otherwise exactly in 384.
 #include "convert/decimal.h"
 
+#include <stdckdint.h>
+
 enum { MAX_DIGITS = 38 };
 
-#define TEN_POWERS(base)                                                                   \
-  (base), (base)*10, (base)*100, (base)*1000, (base)*10000, (base)*100000, (base)*1000000, \
-      (base)*10000000, (base)*100000000
+#define TEN_POWERS(base)                                                             \
+  (base), (base) * 10, (base) * 100, (base) * 1000, (base) * 10000, (base) * 100000, \
+      (base) * 1000000, (base) * 10000000, (base) * 100000000
 #define E10 ((Int128)10000000000)
 
 Int128 decimal_power(int exponent) {
@@ -163,7 +165,7 @@ static bool align(Decimal a, Decimal b, Int128 *x, Int128 *y) {
 bool decimal_add(Decimal a, Decimal b, int scale, Int128 *out) {
   int exact = MAX(a.scale, b.scale);
   Int128 x, y, sum;
-  if (align(a, b, &x, &y) && !__builtin_add_overflow(x, y, &sum)) {
+  if (align(a, b, &x, &y) && !ckd_add(&sum, x, y)) {
     return decimal_rescale((Decimal){sum, exact}, scale, ROUND_HALF_UP, out);
   }
   Wide first = wide_scaled(a.unscaled, exact - a.scale);
@@ -177,7 +179,7 @@ bool decimal_multiply(Decimal a, Decimal b, int scale, Int128 *out) {
   UInt128 x = magnitude(a.unscaled), y = magnitude(b.unscaled), product;
   bool negative = (a.unscaled < 0) != (b.unscaled < 0);
   Decimal exact = {.scale = a.scale + b.scale};
-  if (!__builtin_mul_overflow(x, y, &product) && with_sign(product, negative, &exact.unscaled)) {
+  if (!ckd_mul(&product, x, y) && with_sign(product, negative, &exact.unscaled)) {
     return decimal_rescale(exact, scale, ROUND_HALF_UP, out);
   }
   return wide_rescale(wide_multiply(wide_of(x), wide_of(y)), negative, exact.scale, scale, out);

@@ -1,7 +1,6 @@
 // The C face of fast_float and Dragonbox, for number_text.c.
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 #ifdef __cplusplus

@@ -11,8 +11,8 @@ typedef struct Pattern Pattern;
 // Spark allows some letters, such as E, only for formatting.
 typedef enum { PATTERN_FOR_FORMAT, PATTERN_FOR_PARSE } PatternUse;
 
-MUST_USE bool pattern_compile(Arena *arena, Str text, PatternUse use, const Pattern **out,
-                              Error *error);
+[[nodiscard]] bool pattern_compile(Arena *arena, Str text, PatternUse use, const Pattern **out,
+                                   Error *error);
 
 void pattern_format(const Pattern *pattern, int64_t micros, Buffer *out);
 

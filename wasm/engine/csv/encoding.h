@@ -7,6 +7,6 @@
 // reads up to 16 bytes past them.
 bool encoding_is_clean(Encoding encoding, Str bytes);
 // Bytes that mean nothing become U+FFFD. False when memory is refused.
-MUST_USE bool encoding_decode(Arena *arena, Encoding encoding, Str *text);
+[[nodiscard]] bool encoding_decode(Arena *arena, Encoding encoding, Str *text);
 // Rewrites UTF-8 in place, and returns its new length. What the encoding lacks becomes "?".
 size_t encoding_encode(Encoding encoding, char *text, size_t length);

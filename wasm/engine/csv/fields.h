@@ -10,8 +10,8 @@ typedef struct {
 } ConvertedColumn;
 
 // Converts at most BATCH_ROWS records.
-MUST_USE bool fields_convert(Records *records, Arena *arena, int column, Selection selection,
-                             const Type *type, ConvertedColumn *out, Error *error);
+[[nodiscard]] bool fields_convert(Records *records, Arena *arena, int column, Selection selection,
+                                  const Type *type, ConvertedColumn *out, Error *error);
 
 // The fields of a column, with those that spell null made empty. NULL when memory is refused.
 Str *fields_gather(Records *records, Arena *arena, int column, Selection selection, bool decode);

@@ -9,9 +9,9 @@ typedef struct Inference Inference;
 Inference *inference_new(Arena *arena, const CsvRelation *relation, FilePartitionList partitions);
 
 // The one task that finds the first record, and so the names.
-MUST_USE bool inference_read_names(void *inference, Task *task, Error *error);
+[[nodiscard]] bool inference_read_names(void *inference, Task *task, Error *error);
 // After that, a task per partition narrows down the types.
-MUST_USE bool inference_read_types(void *inference, Task *task, Error *error);
+[[nodiscard]] bool inference_read_types(void *inference, Task *task, Error *error);
 
 // Columns whose types were not read are strings.
 const Type *inference_schema(const Inference *inference);

@@ -11,5 +11,6 @@ typedef struct {
 
 // Counts one record of the reader's window. `column` is where its first fault is, and `name` the
 // name there, or NULL when the record has more fields than the schema.
-MUST_USE bool malformed_add(MalformedReport *report, CsvReader *reader, Arena *arena, int record,
-                            int column, const char *name, int nulled_values, Error *error);
+[[nodiscard]] bool malformed_add(MalformedReport *report, CsvReader *reader, Arena *arena,
+                                 int record, int column, const char *name, int nulled_values,
+                                 Error *error);

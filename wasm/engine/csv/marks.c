@@ -1,11 +1,12 @@
 // Turns each 64 bytes into bit masks, and the masks into offsets.
 #include "csv/marks.h"
 
+#include "base/loop_hints.h"
 #include "base/simd.h"
 
 // The offsets past the last set bit are rubbish, and are overwritten by the next block.
 ALWAYS_INLINE uint64_t write_some(uint32_t *into, uint64_t bits, uint32_t base, int count) {
-#pragma clang loop unroll(full)
+  UNROLLED
   for (int i = 0; i < count; i++) {
     into[i] = base + (uint32_t)(bits ? __builtin_ctzll(bits) : 64);
     bits &= bits - 1;
@@ -32,7 +33,7 @@ void marks_find_plain(const CsvOptions *options, const char *text, uint32_t leng
     Bytes16 tally = {0};
     for (uint32_t stop = MIN(length, at + BYTES_PER_TALLY); at < stop; at += MARK_BLOCK) {
       uint64_t bits = 0;
-#pragma clang loop unroll(full)
+      UNROLLED
       for (int i = 0; i < MARK_BLOCK; i += 16) {
         Bytes16 bytes = bytes_load(text + at + i);
         Bytes16 ends = (bytes == newline) | (bytes == other_end);
@@ -49,7 +50,7 @@ void marks_find_plain(const CsvOptions *options, const char *text, uint32_t leng
 
 ALWAYS_INLINE uint64_t find_either(const char *block, Bytes16 one, Bytes16 other) {
   uint64_t bits = 0;
-#pragma clang loop unroll(full)
+  UNROLLED
   for (int i = 0; i < MARK_BLOCK; i += 16) {
     Bytes16 bytes = bytes_load(block + i);
     bits |= (uint64_t)bytes_mask((bytes == one) | (bytes == other)) << i;
@@ -59,7 +60,7 @@ ALWAYS_INLINE uint64_t find_either(const char *block, Bytes16 one, Bytes16 other
 
 // Bit i of the result is the parity of bits 0 to i.
 ALWAYS_INLINE uint64_t running_parity(uint64_t bits) {
-#pragma clang loop unroll(full)
+  UNROLLED
   for (int shift = 1; shift < 64; shift *= 2) bits ^= bits << shift;
   return bits;
 }

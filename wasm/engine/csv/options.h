@@ -41,5 +41,5 @@ typedef struct CsvOptions {
 
 // `given` maps names, in any case, to text, and may be NULL. Refuses what Larder would otherwise
 // ignore to the harm of the result; like Spark, it ignores names that Spark does not know.
-MUST_USE bool csv_options_parse(Arena *arena, const cJSON *given, CsvDirection direction,
-                                const CsvOptions **out, Error *error);
+[[nodiscard]] bool csv_options_parse(Arena *arena, const cJSON *given, CsvDirection direction,
+                                     const CsvOptions **out, Error *error);

@@ -16,11 +16,11 @@ typedef struct {
 // The files of one task. It ends with the task's arena.
 typedef struct PartWriter PartWriter;
 PartWriter *part_writer_new(const WriteTarget *target, Task *task, int partition);
-MUST_USE bool part_writer_add(PartWriter *writer, const Batch *batch, Error *error);
-MUST_USE bool part_writer_finish(PartWriter *writer, Error *error);
+[[nodiscard]] bool part_writer_add(PartWriter *writer, const Batch *batch, Error *error);
+[[nodiscard]] bool part_writer_finish(PartWriter *writer, Error *error);
 
 // These are for the driver thread. What a write replaces is removed only once it has succeeded.
-MUST_USE bool write_target_prepare(Arena *arena, WriteTarget *target, Error *error);
-MUST_USE bool write_target_commit(Arena *arena, const WriteTarget *target, bool overwrite,
-                                  Error *error);
+[[nodiscard]] bool write_target_prepare(Arena *arena, WriteTarget *target, Error *error);
+[[nodiscard]] bool write_target_commit(Arena *arena, const WriteTarget *target, bool overwrite,
+                                       Error *error);
 void write_target_abandon(Arena *arena, const WriteTarget *target);

@@ -8,8 +8,8 @@
 #define NULL_PARTITION_NAME "__HIVE_DEFAULT_PARTITION__"
 
 // Makes a path or a file: address absolute and normalised. Refuses other schemes.
-MUST_USE bool path_resolve(Arena *arena, const char *cwd, const char *written, const char **out,
-                           Error *error);
+[[nodiscard]] bool path_resolve(Arena *arena, const char *cwd, const char *written,
+                                const char **out, Error *error);
 const char *path_join(Arena *arena, const char *folder, const char *name);
 static inline const char *path_name(const char *path) { return strrchr(path, '/') + 1; }
 // Whether `path` is `folder` or lies beneath it.

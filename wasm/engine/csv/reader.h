@@ -26,9 +26,9 @@ typedef struct {
 CsvReader *csv_reader_new(Arena *arena, const CsvOptions *options);
 // Moves to a piece, with no records yet. A piece has the lines that start after its first byte and
 // no later than the byte after its last, and the first piece also has the line at the very start.
-MUST_USE bool csv_reader_start(CsvReader *reader, Task *task, FilePiece piece, Error *error);
+[[nodiscard]] bool csv_reader_start(CsvReader *reader, Task *task, FilePiece piece, Error *error);
 // Moves to the next window that has records, and leaves none at the end of the piece.
-MUST_USE bool csv_reader_next(CsvReader *reader, Error *error);
+[[nodiscard]] bool csv_reader_next(CsvReader *reader, Error *error);
 // Adds to the task's metrics what Spark would have read by the end of this record of the window.
 // Reaching the end of the piece adds the rest.
 void csv_reader_charge(CsvReader *reader, int record);

@@ -51,11 +51,11 @@ void records_init(Records *records, Arena *arena, const CsvOptions *options);
 
 // Splits text that ends with a line end. The MARK_BLOCK bytes after it must be writable, and are
 // left as they were. False when memory is refused.
-MUST_USE bool records_split_lines(Records *records, char *text, uint32_t length);
+[[nodiscard]] bool records_split_lines(Records *records, char *text, uint32_t length);
 // The same for multiLine. Unless the text is the `last` of its file, a record that it cuts short is
 // left out.
-MUST_USE bool records_split_multi_line(Records *records, char *text, uint32_t length,
-                                       LineEnding ending, bool last);
+[[nodiscard]] bool records_split_multi_line(Records *records, char *text, uint32_t length,
+                                            LineEnding ending, bool last);
 
 Record records_get(const Records *records, int index);
 static inline Str record_text(const Records *records, Record record) {
@@ -66,6 +66,6 @@ static inline Str record_text(const Records *records, Record record) {
 // A missing field is empty.
 void records_column(const Records *records, int column, Selection selection, Str *fields);
 // Makes such fields UTF-8. False when memory is refused.
-MUST_USE bool records_decode(Records *records, Arena *arena, Str *fields, int count);
+[[nodiscard]] bool records_decode(Records *records, Arena *arena, Str *fields, int count);
 // Every field of one record, decoded and terminated. NULL when memory is refused.
 const char **records_row(Records *records, Arena *arena, int index);

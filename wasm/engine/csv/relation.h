@@ -39,14 +39,14 @@ typedef LIST(FilePartition) FilePartitionList;
 
 // Lists the files at these paths, which may be folders or globs. The schema has only the columns
 // taken from folder names, typed as `stated` (which may be NULL) says. Driver thread only.
-MUST_USE bool csv_relation_list(Arena *arena, const char *cwd, NameList paths,
-                                const CsvOptions *options, const Type *stated, CsvRelation **out,
-                                Error *error);
+[[nodiscard]] bool csv_relation_list(Arena *arena, const char *cwd, NameList paths,
+                                     const CsvOptions *options, const Type *stated,
+                                     CsvRelation **out, Error *error);
 // Completes the relation with its files' columns.
-MUST_USE bool csv_relation_set_schema(Arena *arena, CsvRelation *relation, const Type *schema,
-                                      Error *error);
+[[nodiscard]] bool csv_relation_set_schema(Arena *arena, CsvRelation *relation, const Type *schema,
+                                           Error *error);
 // Fails for a column that CSV cannot hold.
-MUST_USE bool csv_check_types(Arena *arena, const Type *schema, Error *error);
+[[nodiscard]] bool csv_check_types(Arena *arena, const Type *schema, Error *error);
 // Always returns false.
 bool csv_fail_repeated_column(const char *name, Error *error);
 
@@ -58,10 +58,10 @@ FilePartitionList csv_relation_split(Arena *arena, const CsvRelation *relation, 
 // The partitions that Spark infers a multiLine schema from: whole files, in the order listed.
 FilePartitionList csv_relation_combine(Arena *arena, const CsvRelation *relation,
                                        const Settings *settings);
-MUST_USE bool csv_check_partitions(FilePartitionList partitions, Error *error);
+[[nodiscard]] bool csv_check_partitions(FilePartitionList partitions, Error *error);
 
 // The same data set with its files listed afresh. Driver thread only, as is the next.
-MUST_USE bool csv_relation_relist(Arena *arena, const CsvRelation *relation,
-                                  const CsvRelation **out, Error *error);
+[[nodiscard]] bool csv_relation_relist(Arena *arena, const CsvRelation *relation,
+                                       const CsvRelation **out, Error *error);
 // The path of a file that has changed, appeared or gone since the listing, or NULL.
 const char *csv_relation_changed_file(Arena *arena, const CsvRelation *relation);

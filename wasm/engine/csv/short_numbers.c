@@ -2,6 +2,7 @@
 // neighbouring digits, pairs and fours.
 #include "csv/short_numbers.h"
 
+#include "base/loop_hints.h"
 #include "base/simd.h"
 #include "convert/common_forms.h"
 
@@ -22,7 +23,7 @@ static Work prepare(Arena *arena, const Str *fields, int count) {
   int padded = (count + 3) & ~3;
   uint64_t *restrict words = RAW_ARRAY(arena, uint64_t, padded);
   uint16_t *misses = RAW_ARRAY(arena, uint16_t, padded / 2);
-#pragma clang loop vectorize(disable) unroll_count(4)
+  SCALAR_LOOP
   for (int i = 0; i < count; i++) {
     uint32_t length = fields[i].length;
     words[i] = word_of_digits(fields[i].bytes, length) | -(uint64_t)(length - 1 >= 8);

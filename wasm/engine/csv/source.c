@@ -66,7 +66,7 @@ bool source_read(Source *source, int64_t offset, char *into, size_t *length, Err
   return call.length >= 0 || source_fail(source->file, error, "The file could not be read.");
 }
 
-static _Thread_local const char *current_file;
+static thread_local const char *current_file;
 
 const char *csv_current_file(void) { return current_file ? current_file : ""; }
 void csv_set_current_file(const char *address) { current_file = address; }

@@ -13,9 +13,10 @@ typedef struct {
   Dataset dataset;
 } Source;
 
-MUST_USE bool source_open(Source *source, Task *task, const SourceFile *file, Error *error);
+[[nodiscard]] bool source_open(Source *source, Task *task, const SourceFile *file, Error *error);
 // Reads fewer than `*length` bytes, and says so there, only at the end of the file.
-MUST_USE bool source_read(Source *source, int64_t offset, char *into, size_t *length, Error *error);
+[[nodiscard]] bool source_read(Source *source, int64_t offset, char *into, size_t *length,
+                               Error *error);
 
 // The file that this thread's scan is reading, as input_file_name() gives it; "" when there is
 // none.
@@ -29,6 +30,6 @@ __attribute__((format(printf, 3, 4))) bool source_fail(const SourceFile *file, E
                                                        const char *cause, ...);
 
 // The line, from 1, that holds the byte at `offset`.
-MUST_USE bool csv_line_number(Source *source, int64_t offset, int64_t *line, Error *error);
+[[nodiscard]] bool csv_line_number(Source *source, int64_t offset, int64_t *line, Error *error);
 // How many entries a SourceFile's line_counts must have.
 size_t csv_line_count_slots(int64_t file_size);

@@ -14,17 +14,17 @@ typedef struct {
 } FrameScope;
 
 // The plan that one step makes. `payload` has the rows of createDataFrame.
-MUST_USE bool dataframe_step(const FrameScope *scope, const cJSON *request, Str payload,
-                             const Plan **out, Error *error);
+[[nodiscard]] bool dataframe_step(const FrameScope *scope, const cJSON *request, Str payload,
+                                  const Plan **out, Error *error);
 
 // An array of expressions; NULL gives none.
-MUST_USE bool dataframe_exprs(const FrameScope *scope, const cJSON *json, ExprList *out,
-                              Error *error);
+[[nodiscard]] bool dataframe_exprs(const FrameScope *scope, const cJSON *json, ExprList *out,
+                                   Error *error);
 // PySpark's JSON for a type, or {"ddl": text} with a type or a list of columns.
-MUST_USE bool dataframe_type(Arena *arena, const cJSON *json, const Type **out, Error *error);
+[[nodiscard]] bool dataframe_type(Arena *arena, const cJSON *json, const Type **out, Error *error);
 // What df[text] stands for: one expression, or every column for "*".
-MUST_USE bool dataframe_column(const FrameScope *scope, const Plan *frame, const char *text,
-                               ExprList *out, Error *error);
+[[nodiscard]] bool dataframe_column(const FrameScope *scope, const Plan *frame, const char *text,
+                                    ExprList *out, Error *error);
 
 // The plans that actions run.
 const Plan *dataframe_select(Arena *arena, const Plan *input, ExprList exprs);

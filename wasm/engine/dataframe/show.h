@@ -9,5 +9,5 @@ typedef struct {
   bool vertical;
 } ShowOptions;
 
-MUST_USE bool show_table(Arena *arena, const Type *schema, const Table *table, ShowOptions options,
-                         Buffer *out, Error *error);
+[[nodiscard]] bool show_table(Arena *arena, const Type *schema, const Table *table,
+                              ShowOptions options, Buffer *out, Error *error);

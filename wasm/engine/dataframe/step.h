@@ -33,18 +33,19 @@ extern const StepEntry source_steps[], column_steps[], row_steps[], combining_st
 bool step_finish(Step *step, Plan model);
 bool step_select(Step *step, ExprList exprs);
 
-MUST_USE bool step_expr(Step *step, const char *key, const Expr **out);
-MUST_USE bool step_names(Step *step, const char *key, NameList *out);
+[[nodiscard]] bool step_expr(Step *step, const char *key, const Expr **out);
+[[nodiscard]] bool step_names(Step *step, const char *key, NameList *out);
 // The input's columns or fields with these names, as df[name] finds them.
-MUST_USE bool step_resolve(Step *step, NameList names, ExprList *out);
+[[nodiscard]] bool step_resolve(Step *step, NameList names, ExprList *out);
 // Raises COLUMN_ALREADY_EXISTS for a name that is listed twice.
-MUST_USE bool step_check_distinct(Step *step, NameList names);
+[[nodiscard]] bool step_check_distinct(Step *step, NameList names);
 bool step_fail_not_among(Step *step, const char *name, ExprList columns);
 
 // Longs cross as text, since JSON's numbers hold 53 bits.
-MUST_USE bool read_long(const cJSON *object, const char *key, int64_t *out, Error *error);
+[[nodiscard]] bool read_long(const cJSON *object, const char *key, int64_t *out, Error *error);
 // One expression, or several for df["*"].
-MUST_USE bool read_expr(const FrameScope *scope, const cJSON *json, ExprList *out, Error *error);
+[[nodiscard]] bool read_expr(const FrameScope *scope, const cJSON *json, ExprList *out,
+                             Error *error);
 
 // Unresolved expressions.
 #define CALL(arena, name, ...) expr_named_call(arena, name, EXPRS(arena, __VA_ARGS__))

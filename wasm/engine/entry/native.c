@@ -26,8 +26,7 @@ void larder_native_fill(Buffer *buffer, const void *bytes, size_t length) {
 
 void larder_native_stop_after(int polls) { polls_until_stop = polls; }
 
-bool host_stop_requested(bool often) {
-  (void)often;
+bool host_stop_requested(bool) {
   if (polls_until_stop > 1) {
     polls_until_stop--;
     return false;

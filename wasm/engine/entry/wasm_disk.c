@@ -27,7 +27,6 @@ static pthread_mutex_t mailbox_lock = PTHREAD_MUTEX_INITIALIZER;
 EMSCRIPTEN_KEEPALIVE DiskMailbox *wasm_disk_mailbox(void) { return &mailbox; }
 
 #if LARDER_THREADS
-// Not the wait builtin: where that is inlined, Node 20's baseline compiler corrupts a local.
 static void serve_mailbox(void) {
   atomic_store(&mailbox.pending, 1);
   emscripten_futex_wake(&mailbox.pending, 1);

@@ -12,11 +12,11 @@ typedef struct Program Program;
 // `partition` seeds rand() and its like.
 Program *program_new(Arena *arena, ExprList exprs, ExprList input, int partition);
 // One output column per expression.
-MUST_USE bool program_run(Program *program, const Batch *input, Batch *out, Error *error);
+[[nodiscard]] bool program_run(Program *program, const Batch *input, Batch *out, Error *error);
 // For a program of conditions: the rows where all are true, ascending. Like Spark, it never
 // raises an error for a row that an earlier condition or branch has ruled out.
-MUST_USE bool program_select(Program *program, const Batch *input, const int32_t **rows, int *count,
-                             Error *error);
+[[nodiscard]] bool program_select(Program *program, const Batch *input, const int32_t **rows,
+                                  int *count, Error *error);
 
 // The value of a foldable expression, in the arena.
-MUST_USE bool eval_constant(Arena *arena, const Expr *expr, Value *out, Error *error);
+[[nodiscard]] bool eval_constant(Arena *arena, const Expr *expr, Value *out, Error *error);

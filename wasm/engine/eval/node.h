@@ -54,14 +54,14 @@ struct Program {
 };
 
 // The result has one slot for each of the rows, of which there is at least one.
-MUST_USE bool node_run(Node *node, Rows rows, Vector *out, Error *error);
+[[nodiscard]] bool node_run(Node *node, Rows rows, Vector *out, Error *error);
 // For a node whose form is not FORM_PLAIN.
-MUST_USE bool node_run_form(Node *node, Rows rows, Vector *out, Error *error);
+[[nodiscard]] bool node_run_form(Node *node, Rows rows, Vector *out, Error *error);
 // Runs a cheap node on rows that may not need it. False when it is not cheap, or fails on one.
 bool node_try(Node *node, Rows rows, Vector *out, Error *error);
 // Gives a slot for every row, but only those where `needed` is 1 mean anything.
-MUST_USE bool node_run_where(Node *node, Rows rows, const uint8_t *needed, Vector *out,
-                             Error *error);
+[[nodiscard]] bool node_run_where(Node *node, Rows rows, const uint8_t *needed, Vector *out,
+                                  Error *error);
 // The Call.apply of every node.
 bool node_apply_lambda(Call *call, int index, const Value *args, const Value *const *parameters,
                        uint32_t count, Value *results);

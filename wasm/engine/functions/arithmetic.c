@@ -236,17 +236,17 @@ static bool double_loop(Operator op, const Vector *args, int rows, Vector *out) 
 }
 
 // Divisors below 1 are left to the row body, which rules out both zero and overflow.
-#define INTEGER_LOOP(name, Int, Unsigned, product_overflows)                                 \
-  static bool name(Operator op, const Vector *args, int rows, Vector *out) {                 \
-    switch (op) {                                                                            \
-      case ADD: EACH_PAIR(Int, Int, (Unsigned)a + (Unsigned)b, (a ^ r) & (b ^ r));           \
-      case SUBTRACT: EACH_PAIR(Int, Int, (Unsigned)a - (Unsigned)b, (a ^ b) & (a ^ r));      \
-      case MULTIPLY: EACH_PAIR(Int, Int, (Unsigned)a *(Unsigned)b, WHEN(product_overflows)); \
-      case QUOTIENT: EACH_PAIR(Int, Int, a / MAX(b, 1), WHEN(b < 1));                        \
-      case REMAINDER: EACH_PAIR(Int, Int, a % MAX(b, 1), WHEN(b < 1));                       \
-      case PMOD: EACH_PAIR(Int, Int, floor_modulo(a, MAX(b, 1)), WHEN(b < 1));               \
-      default: return false;                                                                 \
-    }                                                                                        \
+#define INTEGER_LOOP(name, Int, Unsigned, product_overflows)                                  \
+  static bool name(Operator op, const Vector *args, int rows, Vector *out) {                  \
+    switch (op) {                                                                             \
+      case ADD: EACH_PAIR(Int, Int, (Unsigned)a + (Unsigned)b, (a ^ r) & (b ^ r));            \
+      case SUBTRACT: EACH_PAIR(Int, Int, (Unsigned)a - (Unsigned)b, (a ^ b) & (a ^ r));       \
+      case MULTIPLY: EACH_PAIR(Int, Int, (Unsigned)a * (Unsigned)b, WHEN(product_overflows)); \
+      case QUOTIENT: EACH_PAIR(Int, Int, a / MAX(b, 1), WHEN(b < 1));                         \
+      case REMAINDER: EACH_PAIR(Int, Int, a % MAX(b, 1), WHEN(b < 1));                        \
+      case PMOD: EACH_PAIR(Int, Int, floor_modulo(a, MAX(b, 1)), WHEN(b < 1));                \
+      default: return false;                                                                  \
+    }                                                                                         \
   }
 
 // The products are estimated in floating point, erring towards the row body.

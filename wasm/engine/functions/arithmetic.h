@@ -4,7 +4,7 @@
 #include "functions/scalar.h"
 
 // Binds + - * or / when an operand is a date, a timestamp or an interval.
-MUST_USE bool bind_temporal_arithmetic(const Context *context, Expr *call, Error *error);
+[[nodiscard]] bool bind_temporal_arithmetic(const Context *context, Expr *call, Error *error);
 
 // ARITHMETIC_OVERFLOW, suggesting the try_ function if there is one. Always returns false.
 bool fail_arithmetic_overflow(Call *call, const char *what, const char *alternative);

@@ -19,7 +19,7 @@ static bool make_array(Call *call, const Value *args, Value *out) {
   return call_copy_items(call, args, (uint32_t)call->count, out);
 }
 
-static bool bind_repeat(const Context *context, Expr *call, Error *error UNUSED) {
+static bool bind_repeat(const Context *context, Expr *call, Error *) {
   call->type = type_array(context->arena, arg_type(call, 0), call->args.items[0]->nullable);
   call->nullable = call->args.items[1]->nullable;
   return true;
@@ -153,7 +153,7 @@ static bool replace_with_insert(const Context *context, const Expr *call, const 
   return (*out = BUILD("array_insert", call->args.items[0], position, call->args.items[1]));
 }
 
-static bool bind_compact(const Context *context, Expr *call, Error *error UNUSED) {
+static bool bind_compact(const Context *context, Expr *call, Error *) {
   call->type = type_array(context->arena, element_of(arg_type(call, 0))->type, false);
   return true;
 }
@@ -165,7 +165,7 @@ static bool array_compact(Call *call, const Value *args, Value *out) {
   return call_take_items(call, out);
 }
 
-static bool bind_zip(const Context *context, Expr *call, Error *error UNUSED) {
+static bool bind_zip(const Context *context, Expr *call, Error *) {
   Arena *arena = context->arena;
   Field *fields = NEW_ARRAY(arena, Field, call->args.count);
   LIST_EACH(arg, call->args) {

@@ -8,7 +8,7 @@
 static const Type *element_type(const Call *call) { return element_of(call_type(call, 0))->type; }
 
 // With ANSI mode off, the size of null is -1.
-static bool bind_size(const Context *context UNUSED, Expr *call, Error *error UNUSED) {
+static bool bind_size(const Context *, Expr *call, Error *) {
   call->nullable &= call->flags != 0;
   return true;
 }

@@ -54,7 +54,7 @@ static void print_shift(Buffer *out, const Expr *call, PrintStyle style) {
   expr_print_template(out, call->name[0] == 's' ? "$0($*)" : "($1 $0 $2)", call, style);
 }
 
-static bool bit_count(Call *call UNUSED, const Value *args, Value *out) {
+static bool bit_count(Call *, const Value *args, Value *out) {
   out->i = __builtin_popcountll((uint64_t)args[0].i);
   return true;
 }

@@ -120,8 +120,7 @@ static bool bind_conversion(const Context *context, Expr *call, Error *error) {
   return true;
 }
 
-static bool replace_typeof(const Context *context, const Expr *call, const Expr **out,
-                           Error *error UNUSED) {
+static bool replace_typeof(const Context *context, const Expr *call, const Expr **out, Error *) {
   *out = expr_string(context->arena, type_name(context->arena, arg_type(call, 0)));
   return true;
 }

@@ -28,7 +28,8 @@ const Type *type_wider_without_strings(const Context *context, const Type *a, co
 // Casts the two operands of an operator to one type, or both to decimals, which may then differ.
 
 typedef enum { OPERATOR_ARITHMETIC, OPERATOR_COMPARISON } OperatorKind;
-MUST_USE bool coerce_operands(const Context *context, Expr *call, OperatorKind kind, Error *error);
+[[nodiscard]] bool coerce_operands(const Context *context, Expr *call, OperatorKind kind,
+                                   Error *error);
 // For operands that an operator does not take; `wanted` names the types that it does.
 bool fail_operand_type(const Context *context, const Expr *call, const char *wanted, Error *error);
 // DATATYPE_MISMATCH.DATA_DIFF_TYPES, about every `step`th operand from `first`.

@@ -97,7 +97,7 @@ Value extreme_of(const Type *type, Items items, bool greatest) {
   return best;
 }
 
-bool order_ascending(Call *call, const Value *args UNUSED, Value a, Value b, int *order) {
+bool order_ascending(Call *call, const Value *, Value a, Value b, int *order) {
   *order = value_compare(element_of(call_type(call, 0))->type, a, b);
   return true;
 }

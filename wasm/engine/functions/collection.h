@@ -13,22 +13,23 @@ static inline Value item_or_null(Items items, uint32_t index) {
 static inline void call_push_item(Call *call, Value item) {
   buffer_append(call->text, &item, sizeof item);
 }
-MUST_USE bool call_take_items(Call *call, Value *out);
-MUST_USE bool call_copy_items(Call *call, const Value *items, uint32_t count, Value *out);
+[[nodiscard]] bool call_take_items(Call *call, Value *out);
+[[nodiscard]] bool call_copy_items(Call *call, const Value *items, uint32_t count, Value *out);
 
 // The items of each collection in turn.
-MUST_USE bool concat_items(Call *call, const Value *collections, uint32_t count, Value *out);
-MUST_USE bool reverse_items(Call *call, Items items, Value *out);
+[[nodiscard]] bool concat_items(Call *call, const Value *collections, uint32_t count, Value *out);
+[[nodiscard]] bool reverse_items(Call *call, Items items, Value *out);
 // Into at most `limit` pieces, if that is positive.
-MUST_USE bool split_text(Call *call, Str text, Str separator, int64_t limit, Value *out);
+[[nodiscard]] bool split_text(Call *call, Str text, Str separator, int64_t limit, Value *out);
 // Fails if the map just built, of the call's type, has a null key or one key twice.
-MUST_USE bool check_map_keys(Call *call, Items entries);
+[[nodiscard]] bool check_map_keys(Call *call, Items entries);
 // Sets the call's type, if `key` can be the key of a map.
-MUST_USE bool bind_map_type(const Context *context, Expr *call, const Type *key, Field value,
-                            Error *error);
+[[nodiscard]] bool bind_map_type(const Context *context, Expr *call, const Type *key, Field value,
+                                 Error *error);
 
 // Casts the elements of the first operand, and operand `index`, to one type.
-MUST_USE bool bind_array_and_element(const Context *context, Expr *call, int index, Error *error);
+[[nodiscard]] bool bind_array_and_element(const Context *context, Expr *call, int index,
+                                          Error *error);
 // The name that a value lends to a struct field made from it, or NULL.
 const char *name_for_field(Arena *arena, const Expr *value);
 
@@ -38,7 +39,7 @@ Value extreme_of(const Type *type, Items items, bool greatest);
 // A stable sort of the elements of args[0].
 typedef bool ItemOrder(Call *call, const Value *args, Value a, Value b, int *order);
 ItemOrder order_ascending, order_descending;
-MUST_USE bool sort_items(Call *call, const Value *args, ItemOrder *compare, Value *out);
+[[nodiscard]] bool sort_items(Call *call, const Value *args, ItemOrder *compare, Value *out);
 
 // These raise Spark's errors, and return false.
 bool fail_array_index(Call *call, int64_t index, uint32_t size);

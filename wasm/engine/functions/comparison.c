@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/loop_hints.h"
 #include "column/ordering.h"
 #include "convert/decimal.h"
 #include "functions/coercion.h"
@@ -22,13 +23,15 @@ typedef enum { EQUAL, LESS, AT_MOST } Relation;
     const Item *restrict left = first->data, *restrict right = second->data; \
     if (second->constant) {                                                  \
       const Item b = right[0];                                               \
-      VECTORIZE(16) for (int row = 0; row < rows; row++) {                   \
+      VECTORIZE(16)                                                          \
+      for (int row = 0; row < rows; row++) {                                 \
         const Item a = left[row];                                            \
         out[row] = (holds);                                                  \
       }                                                                      \
       return;                                                                \
     }                                                                        \
-    VECTORIZE(16) for (int row = 0; row < rows; row++) {                     \
+    VECTORIZE(16)                                                            \
+    for (int row = 0; row < rows; row++) {                                   \
       const Item a = left[row], b = right[row];                              \
       out[row] = (holds);                                                    \
     }                                                                        \
@@ -96,7 +99,7 @@ static bool comparison(Call *call, const Vector *args, int rows, Vector *out) {
   return true;
 }
 
-static bool null_safe_equal(Call *call UNUSED, const Vector *args, int rows, Vector *out) {
+static bool null_safe_equal(Call *, const Vector *args, int rows, Vector *out) {
   int8_t *same = out->data;
   compare(EQUAL, &args[0], &args[1], rows, same);
   for (int row = 0; (args[0].nulls || args[1].nulls) && row < rows; row++) {

@@ -29,7 +29,7 @@ static bool test_null(Call *call, const Vector *args, int rows, Vector *out) {
   return true;
 }
 
-static bool is_nan(Call *call UNUSED, const Value *args, Value *out) {
+static bool is_nan(Call *, const Value *args, Value *out) {
   out->i = !args[0].null && isnan(args[0].d);
   return true;
 }
@@ -38,7 +38,7 @@ static bool bind_nanvl(const Context *context, Expr *call, Error *error) {
   return call_widen_args(context, call, 0, 1, &call->type, error);
 }
 
-static bool nanvl(Call *call UNUSED, const Value *args, Value *out) {
+static bool nanvl(Call *, const Value *args, Value *out) {
   *out = args[!args[0].null && isnan(args[0].d)];
   return true;
 }
@@ -52,12 +52,12 @@ static bool at_least_n_non_nulls(Call *call, const Value *args, Value *out) {
   return true;
 }
 
-static bool normalize(Call *call UNUSED, const Value *args, Value *out) {
+static bool normalize(Call *, const Value *args, Value *out) {
   out->d = isnan(args[0].d) ? NAN : args[0].d + 0.0;
   return true;
 }
 
-static bool pass_through(Call *call UNUSED, const Vector *args, int rows UNUSED, Vector *out) {
+static bool pass_through(Call *, const Vector *args, int, Vector *out) {
   *out = args[0];
   return true;
 }
@@ -126,13 +126,13 @@ static bool replace_zeroifnull(const Context *context, const Expr *call, const E
   return (*out = BUILD("coalesce", call->args.items[0], expr_int(context->arena, 0)));
 }
 
-static bool raise_error(Call *call, const Value *args, Value *out UNUSED) {
+static bool raise_error(Call *call, const Value *args, Value *) {
   Str message = args[0].null ? str_of("null") : args[0].s;
   return error_raise(call->error, ERR_RUNTIME("USER_RAISED_EXCEPTION", "P0001"), STR_FORMAT,
                      STR_ARGS(message));
 }
 
-static bool bind_assert_true(const Context *context, Expr *call, Error *error UNUSED) {
+static bool bind_assert_true(const Context *context, Expr *call, Error *) {
   Arena *arena = context->arena;
   if (call->args.count > 1) return true;
   const char *condition = expr_text(arena, call->args.items[0], PRINT_NAME);

@@ -2,6 +2,7 @@
 #include "functions/date.h"
 
 #include <math.h>
+#include <stdckdint.h>
 #include <stdio.h>
 
 #include "convert/ascii.h"
@@ -27,7 +28,7 @@ bool date_fail_overflow(Call *call, const char *width) {
   return error_raise(call->error, ERR_ARITHMETIC(NULL, NULL), "%s overflow", width);
 }
 
-bool date_null_unless_ansi(const Context *context UNUSED, Expr *call, Error *error UNUSED) {
+bool date_null_unless_ansi(const Context *, Expr *call, Error *) {
   call->nullable |= !(call->flags & CALL_ANSI);
   return true;
 }
@@ -44,12 +45,12 @@ static bool bind_days(const Context *context, Expr *call, Error *error) {
          fail_argument_type(context, call, 1, "(\"INT\" or \"SMALLINT\" or \"TINYINT\")", error);
 }
 
-static bool date_add(Call *call UNUSED, const Value *args, Value *out) {
+static bool date_add(Call *, const Value *args, Value *out) {
   out->i = (int32_t)(args[0].i + args[1].i);
   return true;
 }
 
-static bool date_subtract(Call *call UNUSED, const Value *args, Value *out) {
+static bool date_subtract(Call *, const Value *args, Value *out) {
   out->i = (int32_t)(args[0].i - args[1].i);
   return true;
 }
@@ -88,7 +89,7 @@ static int64_t months_apart(CivilDate later, CivilDate earlier) {
 }
 
 // Whole when both fall on the same day of the month or on its last; otherwise a month is 31 days.
-static bool months_between(Call *call UNUSED, const Value *args, Value *out) {
+static bool months_between(Call *, const Value *args, Value *out) {
   CivilDate a = date_to_civil(timestamp_days(args[0].i)),
             b = date_to_civil(timestamp_days(args[1].i));
   out->d = (double)months_apart(a, b);
@@ -144,7 +145,7 @@ static bool is_week_or_more(const Unit *unit) {
   return unit->months || unit->micros > MICROS_PER_DAY;
 }
 
-static bool truncate_date(Call *call UNUSED, const Value *args, Value *out) {
+static bool truncate_date(Call *, const Value *args, Value *out) {
   const Unit *unit = find_unit(args[1].s, true);
   if (!unit || !is_week_or_more(unit)) return give_null(out);
   out->i = (int32_t)truncate_days((int32_t)args[0].i, unit);
@@ -154,7 +155,7 @@ static bool truncate_date(Call *call UNUSED, const Value *args, Value *out) {
 static bool truncate_micros(int64_t micros, const Unit *unit, int64_t *out) {
   if (is_week_or_more(unit))
     return timestamp_from_parts(truncate_days(timestamp_days(micros), unit), 0, out);
-  return !__builtin_sub_overflow(micros, floor_modulo(micros, unit->micros), out);
+  return !ckd_sub(out, micros, floor_modulo(micros, unit->micros));
 }
 
 static bool truncate_timestamp(Call *call, const Value *args, Value *out) {
@@ -257,7 +258,7 @@ static bool shift_zone(Call *call, const Value *args, int sign, Value *out) {
   int32_t seconds;
   if (zone_parse(args[1].s, &seconds) != DATETIME_OK)
     return datetime_refuse_zone(args[1].s, call->error);
-  return !__builtin_add_overflow(args[0].i, sign * seconds * MICROS_PER_SECOND, &out->i) ||
+  return !ckd_add(&out->i, args[0].i, sign * seconds * MICROS_PER_SECOND) ||
          date_fail_overflow(call, "long");
 }
 

@@ -90,7 +90,7 @@ static bool timestamp_seconds(Call *call, const Value *args, Value *out) {
   return error_raise(call->error, ERR_ARITHMETIC(NULL, NULL), "Rounding necessary");
 }
 
-static bool bind_timestamp_seconds(const Context *context UNUSED, Expr *call, Error *error UNUSED) {
+static bool bind_timestamp_seconds(const Context *, Expr *call, Error *) {
   call->nullable |= type_is_floating(arg_type(call, 0));
   return true;
 }
@@ -99,7 +99,7 @@ static bool timestamp_millis(Call *call, const Value *args, Value *out) {
   return give_long(call, (Int128)args[0].i * 1000, out);
 }
 
-static bool same_number(Call *call UNUSED, const Value *args, Value *out) {
+static bool same_number(Call *, const Value *args, Value *out) {
   out->i = args[0].i;
   return true;
 }
@@ -126,7 +126,7 @@ static bool make_day_time(Call *call, const Value *args, Value *out) {
   return give_interval(call, micros, micros == (int64_t)micros, out);
 }
 
-static bool bind_day_time(const Context *context, Expr *call, Error *error UNUSED) {
+static bool bind_day_time(const Context *context, Expr *call, Error *) {
   const Type *seconds = type_decimal(context->arena, 18, 6);
   if (call->args.count == 3)
     LIST_PUSH(context->arena, call->args,
@@ -136,14 +136,13 @@ static bool bind_day_time(const Context *context, Expr *call, Error *error UNUSE
 }
 
 // The optimizer fixes the time once for a whole query.
-static bool replace_now(const Context *context, const Expr *call, const Expr **out,
-                        Error *error UNUSED) {
+static bool replace_now(const Context *context, const Expr *call, const Expr **out, Error *) {
   int64_t now = call->type->id == TYPE_DATE ? timestamp_days(context->now_us) : context->now_us;
   return (*out = expr_literal(context->arena, call->type, (Value){.i = now}));
 }
 
 // Between a timestamp and its microseconds, either way.
-static bool bind_precise(const Context *context UNUSED, Expr *call, Error *error UNUSED) {
+static bool bind_precise(const Context *, Expr *call, Error *) {
   call->type = type_of(arg_type(call, 0)->id == TYPE_LONG ? TYPE_TIMESTAMP : TYPE_LONG);
   return true;
 }

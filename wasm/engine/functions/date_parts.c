@@ -40,11 +40,11 @@ void date_map_days(Call *call, const int32_t *days, int rows, DayFunction *funct
   }
 }
 
-#define DAY_BODY(name, result)                                                        \
-  static int32_t name##_of(int32_t x, const void *detail UNUSED) { return (result); } \
-  static bool name(Call *call, const Vector *args, int rows, Vector *out) {           \
-    date_map_days(call, args[0].data, rows, name##_of, NULL, out->data);              \
-    return true;                                                                      \
+#define DAY_BODY(name, result)                                              \
+  static int32_t name##_of(int32_t x, const void *) { return (result); }    \
+  static bool name(Call *call, const Vector *args, int rows, Vector *out) { \
+    date_map_days(call, args[0].data, rows, name##_of, NULL, out->data);    \
+    return true;                                                            \
   }
 
 DAY_BODY(year, date_to_civil(x).year)
@@ -57,10 +57,10 @@ DAY_BODY(weekday, date_weekday(x))
 DAY_BODY(week_of_year, iso_week(x))
 DAY_BODY(year_of_week, iso_week_year(x))
 
-#define CLOCK_BODY(name, unit, period)                                             \
-  static bool name(Call *call UNUSED, const Vector *args, int rows, Vector *out) { \
-    timestamps_count_units(args[0].data, rows, unit, period, out->data);           \
-    return true;                                                                   \
+#define CLOCK_BODY(name, unit, period)                                   \
+  static bool name(Call *, const Vector *args, int rows, Vector *out) {  \
+    timestamps_count_units(args[0].data, rows, unit, period, out->data); \
+    return true;                                                         \
   }
 
 CLOCK_BODY(hour, MICROS_PER_HOUR, 24)
@@ -83,7 +83,7 @@ static bool month_name(Call *call, const Value *args, Value *out) {
                         out);
 }
 
-static bool bind_seconds(const Context *context, Expr *call, Error *error UNUSED) {
+static bool bind_seconds(const Context *context, Expr *call, Error *) {
   call->type = type_decimal(context->arena, 8, 6);
   return true;
 }

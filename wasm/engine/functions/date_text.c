@@ -103,7 +103,7 @@ static void print_get_timestamp(Buffer *out, const Expr *call, PrintStyle style)
 }
 
 // to_date and its kin take their target, and whether they try, from their names.
-static bool bind_conversion(const Context *context UNUSED, Expr *call, Error *error UNUSED) {
+static bool bind_conversion(const Context *, Expr *call, Error *) {
   if (strncmp(call->function->name, "try_", 4) == 0) call->flags = CALL_TRY;
   return true;
 }

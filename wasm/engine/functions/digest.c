@@ -1,6 +1,7 @@
 // Checksums and message digests: crc32, md5, sha1 and sha2.
 #include <inttypes.h>
 
+#include "base/loop_hints.h"
 #include "functions/scalar.h"
 
 // The first 64 bits of the fractions of the cube roots, and of the square roots, of the first
@@ -85,13 +86,13 @@ static void md5_block(State *state, const uint8_t *block) {
   uint32_t words[16], *h = state->narrow, a = h[0], b = h[1], c = h[2], d = h[3];
   memcpy(words, block, sizeof words);
 
-#pragma clang loop unroll(full)
+  UNROLLED
   for (int i = 0; i < 64; i++) {
     uint32_t mixed[] = {(b & c) | (~b & d), (d & b) | (~d & c), b ^ c ^ d, c ^ (b | ~d)};
     int word[] = {i, 5 * i + 1, 3 * i + 5, 7 * i};
     uint32_t sum = a + mixed[i / 16] + SINES[i] + words[word[i / 16] % 16];
     a = d, d = c, c = b;
-    b += __builtin_rotateleft32(sum, SHIFTS[i / 16][i % 4]);
+    b += ROTATE_LEFT(sum, SHIFTS[i / 16][i % 4]);
   }
   h[0] += a, h[1] += b, h[2] += c, h[3] += d;
 }
@@ -107,13 +108,13 @@ static void sha1_block(State *state, const uint8_t *block) {
   uint32_t w[80], *h = state->narrow, a = h[0], b = h[1], c = h[2], d = h[3], e = h[4];
   memcpy(w, block, 64);
 
-#pragma clang loop unroll(full)
+  UNROLLED
   for (int i = 0; i < 80; i++) {
     w[i] = i < 16 ? __builtin_bswap32(w[i])
-                  : __builtin_rotateleft32(w[i - 3] ^ w[i - 8] ^ w[i - 14] ^ w[i - 16], 1);
+                  : ROTATE_LEFT(w[i - 3] ^ w[i - 8] ^ w[i - 14] ^ w[i - 16], 1);
     uint32_t mixed[] = {(b & c) | (~b & d), b ^ c ^ d, (b & c) | (b & d) | (c & d), b ^ c ^ d};
-    uint32_t next = __builtin_rotateleft32(a, 5) + mixed[i / 20] + e + ADDED[i / 20] + w[i];
-    e = d, d = c, c = __builtin_rotateleft32(b, 30), b = a, a = next;
+    uint32_t next = ROTATE_LEFT(a, 5) + mixed[i / 20] + e + ADDED[i / 20] + w[i];
+    e = d, d = c, c = ROTATE_LEFT(b, 30), b = a, a = next;
   }
   h[0] += a, h[1] += b, h[2] += c, h[3] += d, h[4] += e;
 }
@@ -128,9 +129,8 @@ static bool sha1(Call *call, const Value *args, Value *out) {
 #define SHA2_BLOCK(name, bits, member, rounds, ...)                                              \
   static uint##bits##_t name##_mix(uint##bits##_t x, int kind) {                                 \
     static const uint8_t BY[4][3] = {__VA_ARGS__};                                               \
-    return __builtin_rotateright##bits(x, BY[kind][0]) ^                                         \
-           __builtin_rotateright##bits(x, BY[kind][1]) ^                                         \
-           (kind < 2 ? x >> BY[kind][2] : __builtin_rotateright##bits(x, BY[kind][2]));          \
+    return ROTATE_RIGHT(x, BY[kind][0]) ^ ROTATE_RIGHT(x, BY[kind][1]) ^                         \
+           (kind < 2 ? x >> BY[kind][2] : ROTATE_RIGHT(x, BY[kind][2]));                         \
   }                                                                                              \
   static void name(State *state, const uint8_t *block) {                                         \
     uint##bits##_t w[rounds], v[8];                                                              \
@@ -167,7 +167,7 @@ static bool sha2(Call *call, const Value *args, Value *out) {
   return give_hex(call, &state, (uint32_t)bits / 8, wide ? 8 : 4, out);
 }
 
-static bool crc32(Call *call UNUSED, const Value *args, Value *out) {
+static bool crc32(Call *, const Value *args, Value *out) {
   uint32_t crc = UINT32_MAX;
   for (uint32_t i = 0; i < args[0].s.length; i++) {
     crc ^= (uint8_t)args[0].s.bytes[i];

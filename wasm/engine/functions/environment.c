@@ -2,8 +2,7 @@
 #include "functions/scalar.h"
 
 #define FACT(function, text)                                                              \
-  static bool function(const Context *context, const Expr *call UNUSED, const Expr **out, \
-                       Error *error UNUSED) {                                             \
+  static bool function(const Context *context, const Expr *, const Expr **out, Error *) { \
     return (*out = expr_string(context->arena, text));                                    \
   }
 

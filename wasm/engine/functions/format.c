@@ -253,7 +253,7 @@ static bool format_string(Call *call, const Value *args, Value *out) {
   return call_take_text(call, out);
 }
 
-static bool bind_format_string(const Context *context UNUSED, Expr *call, Error *error UNUSED) {
+static bool bind_format_string(const Context *, Expr *call, Error *) {
   call->nullable = call->args.items[0]->nullable;
   return true;
 }

@@ -15,8 +15,8 @@ bool function_exists_in_spark(const char *name);
 // in (value, items...), inset (the same, as the optimizer leaves long lists), case (when, then,
 // ..., optional else), like startswith endswith contains, getfield (struct, name), getitem (array
 // or map, key), named_struct, array, knownfloatingpointnormalized, normalizenanandzero.
-MUST_USE bool function_call(const Context *context, const char *name, ExprList args,
-                            const Expr **out, Error *error);
+[[nodiscard]] bool function_call(const Context *context, const char *name, ExprList args,
+                                 const Expr **out, Error *error);
 // For calls that cannot fail because the engine chose the operands, such as isnotnull(x).
 const Expr *function_must_call(const Context *context, const char *name, ExprList args);
 // The parts joined by a left-nested AND, or NULL for none.
@@ -29,7 +29,8 @@ const Expr *function_replacement(const Context *context, const Expr *expr);
 const Expr *function_update_nullable(const Context *context, const Expr *expr);
 
 // Checks that an EXPR_CAST of a resolved operand is allowed, and sets its mode and nullability.
-MUST_USE bool cast_bind(const Context *context, const Expr *cast, const Expr **out, Error *error);
+[[nodiscard]] bool cast_bind(const Context *context, const Expr *cast, const Expr **out,
+                             Error *error);
 // The cast that the analyzer adds by itself; `expr` unchanged when it has that type.
 const Expr *cast_implicit(const Context *context, const Expr *expr, const Type *to);
 // The type that Spark widens both to, as in a union or coalesce; NULL when there is none.
@@ -39,5 +40,5 @@ const Type *type_wider(const Context *context, const Type *a, const Type *b);
 
 // A function that takes lambdas says what types their parameters have. `args` are resolved but
 // for the lambdas; `types` has room for as many parameters as the lambda at `index` declares.
-MUST_USE bool function_lambda_types(const Context *context, const Function *function, ExprList args,
-                                    int index, Field *types, Error *error);
+[[nodiscard]] bool function_lambda_types(const Context *context, const Function *function,
+                                         ExprList args, int index, Field *types, Error *error);

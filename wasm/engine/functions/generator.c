@@ -8,7 +8,7 @@ static void set_columns(const Context *context, Expr *call, const Field *columns
 
 static bool has_position(const Expr *call) { return call->function->name[0] == 'p'; }
 
-static bool bind_explode(const Context *context, Expr *call, Error *error UNUSED) {
+static bool bind_explode(const Context *context, Expr *call, Error *) {
   const Type *type = arg_type(call, 0);
   Field columns[3] = {{"pos", type_of(TYPE_INT), false}};
   int count = has_position(call);
@@ -106,7 +106,7 @@ static bool stack(Call *call, const Value *args, Value *out) {
   return true;
 }
 
-static bool bind_replicate(const Context *context, Expr *call, Error *error UNUSED) {
+static bool bind_replicate(const Context *context, Expr *call, Error *) {
   Field *columns = NEW_ARRAY(context->arena, Field, call->args.count);
   LIST_EACH(arg, call->args)
     columns[arg_index] =

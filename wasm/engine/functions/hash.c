@@ -4,11 +4,11 @@
 #include <math.h>
 #include <xxhash.h>
 
-#include "base/simd.h"
+#include "base/loop_hints.h"
 
 ALWAYS_INLINE uint32_t murmur_mix(uint32_t hash, uint32_t word) {
-  word = __builtin_rotateleft32(word * 0xcc9e2d51, 15) * 0x1b873593;
-  return __builtin_rotateleft32(hash ^ word, 13) * 5 + 0xe6546b64;
+  word = ROTATE_LEFT(word * 0xcc9e2d51, 15) * 0x1b873593;
+  return ROTATE_LEFT(hash ^ word, 13) * 5 + 0xe6546b64;
 }
 
 ALWAYS_INLINE uint32_t murmur_finish(uint32_t hash, uint32_t length) {
@@ -82,7 +82,7 @@ static uint64_t hash_leaves(LeafHash *hash, const Type *type, Value value, uint6
       break;
     case LAYOUT_F64: word = double_bits(value.d); break;
     case LAYOUT_I64: break;
-    case LAYOUT_F32: word = float_bits((float)value.d); __attribute__((fallthrough));
+    case LAYOUT_F32: word = float_bits((float)value.d); [[fallthrough]];
     default: width = 4;
   }
   return hash((Str){(const char *)&word, width}, seed);
@@ -160,7 +160,8 @@ void hash_partitions(const Vector *columns, int width, int rows, int partitions,
   // Barrett's remainder, whose quotient may be one short. A negative hash h is ~|~h|, whose
   // remainder mirrors.
   uint32_t divisor = (uint32_t)partitions, inverse = UINT32_MAX / divisor;
-  VECTORIZE(4) for (int row = 0; row < rows; row++) {
+  VECTORIZE(4)
+  for (int row = 0; row < rows; row++) {
     uint32_t sign = (uint32_t)(out[row] >> 31), size = (uint32_t)out[row] ^ sign;
     uint32_t rest = size - (uint32_t)((uint64_t)size * inverse >> 32) * divisor;
     out[row] = (int32_t)((MIN(rest, rest - divisor) ^ sign) + (sign & divisor));

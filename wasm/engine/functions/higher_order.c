@@ -35,8 +35,7 @@ static Field may_be_null(const Field *field) {
   return (Field){.type = field->type, .nullable = true};
 }
 
-static int element_parameter(const Context *context UNUSED, const Expr *call, int operand UNUSED,
-                             Field *types) {
+static int element_parameter(const Context *, const Expr *call, int, Field *types) {
   types[0] = *element_of(arg_type(call, 0));
   return 1;
 }
@@ -47,26 +46,22 @@ static int indexed_parameters(const Context *context, const Expr *call, int oper
          (call->args.items[operand]->args.count == 3);
 }
 
-static int entry_parameters(const Context *context UNUSED, const Expr *call, int operand UNUSED,
-                            Field *types) {
+static int entry_parameters(const Context *, const Expr *call, int, Field *types) {
   for (int i = 0; i < 2; i++) types[i] = arg_type(call, 0)->fields[i];
   return 2;
 }
 
-static int comparator_parameters(const Context *context UNUSED, const Expr *call,
-                                 int operand UNUSED, Field *types) {
+static int comparator_parameters(const Context *, const Expr *call, int, Field *types) {
   types[0] = types[1] = *element_of(arg_type(call, 0));
   return 2;
 }
 
-static int zipped_parameters(const Context *context UNUSED, const Expr *call, int operand UNUSED,
-                             Field *types) {
+static int zipped_parameters(const Context *, const Expr *call, int, Field *types) {
   for (int i = 0; i < 2; i++) types[i] = may_be_null(element_of(arg_type(call, i)));
   return 2;
 }
 
-static int zipped_map_parameters(const Context *context, const Expr *call, int operand UNUSED,
-                                 Field *types) {
+static int zipped_map_parameters(const Context *context, const Expr *call, int, Field *types) {
   const Type *key = type_wider_without_strings(context, type_item(arg_type(call, 0), 0),
                                                type_item(arg_type(call, 1), 0));
   types[0] = (Field){.type = key ? key : type_item(arg_type(call, 0), 0)};
@@ -74,8 +69,7 @@ static int zipped_map_parameters(const Context *context, const Expr *call, int o
   return 3;
 }
 
-static int fold_parameters(const Context *context UNUSED, const Expr *call, int operand,
-                           Field *types) {
+static int fold_parameters(const Context *, const Expr *call, int operand, Field *types) {
   types[0] = (Field){.type = arg_type(call, 1), .nullable = true};
   types[1] = *element_of(arg_type(call, 0));
   return operand == 2 ? 2 : 1;
@@ -89,7 +83,7 @@ static Field lambda_result(Expr *call) {
   return (Field){.type = body->type, .nullable = body->nullable};
 }
 
-static bool bind_transform(const Context *context, Expr *call, Error *error UNUSED) {
+static bool bind_transform(const Context *context, Expr *call, Error *) {
   Field result = lambda_result(call);
   call->type = type_array(context->arena, result.type, result.nullable);
   return true;

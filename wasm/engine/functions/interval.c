@@ -76,7 +76,7 @@ static bool divide_interval(Call *call, const Value *args, Value *out) {
 
 MAP_BODY(interval_days, int64_t, int32_t, x / MICROS_PER_DAY)
 
-static bool bind_scaled(const Context *context UNUSED, Expr *call, Error *error UNUSED) {
+static bool bind_scaled(const Context *, Expr *call, Error *) {
   call->type = type_of(arg_type(call, 0)->id);
   return true;
 }

@@ -3,11 +3,8 @@
 #include "functions/java_math.h"
 
 #include <math.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
-
-#pragma STDC FP_CONTRACT OFF
 
 // ln 2 in two parts, the first short enough to multiply by any exponent exactly.
 static const double LN2_HIGH = 0x1.62e42feep-1, LN2_LOW = 0x1.a39ef35793c76p-33;

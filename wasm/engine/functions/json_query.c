@@ -74,7 +74,7 @@ static bool get_json_object(Call *call, const Value *args, Value *out) {
   return every ? give_every(call, node, path, out) : json_text_give(call, node, out);
 }
 
-static bool bind_tuple(const Context *context, Expr *call, Error *error UNUSED) {
+static bool bind_tuple(const Context *context, Expr *call, Error *) {
   Arena *arena = context->arena;
   int count = call->args.count - 1;
   Field *columns = NEW_ARRAY(arena, Field, count);

@@ -28,4 +28,4 @@ const JsonNode *json_text_read(Arena *arena, Str text);
 void json_text_write(Buffer *out, const JsonNode *node);
 void json_text_quote(Buffer *out, Str text);
 // A string as it is, and anything else as JSON.
-MUST_USE bool json_text_give(Call *call, const JsonNode *node, Value *out);
+[[nodiscard]] bool json_text_give(Call *call, const JsonNode *node, Value *out);

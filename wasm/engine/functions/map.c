@@ -73,7 +73,7 @@ static bool bind_map_concat(const Context *context, Expr *call, Error *error) {
 // 0 for map_keys, and 1 for map_values.
 static uint32_t side_of(const Expr *call) { return expr_is_call(call, "map_values"); }
 
-static bool bind_side(const Context *context, Expr *call, Error *error UNUSED) {
+static bool bind_side(const Context *context, Expr *call, Error *) {
   call->type = type_array(context->arena, type_item(arg_type(call, 0), side_of(call)), true);
   return true;
 }
@@ -84,7 +84,7 @@ static bool one_side(Call *call, const Value *args, Value *out) {
   return call_take_items(call, out);
 }
 
-static bool bind_entries(const Context *context, Expr *call, Error *error UNUSED) {
+static bool bind_entries(const Context *context, Expr *call, Error *) {
   const Field *sides = arg_type(call, 0)->fields;
   Field fields[] = {{"key", sides[0].type, false}, {"value", sides[1].type, sides[1].nullable}};
   call->type = type_array(context->arena, type_struct(context->arena, fields, 2), false);

@@ -34,18 +34,18 @@ REAL_BODY(tanh, strict_tanh(x))
 REAL_BODY(asinh, inverse_sinh(x))
 REAL_BODY(acosh, strict_log(x + sqrt(x * x - 1)))
 REAL_BODY(atanh, 0.5 * (log1p(x) - log1p(-x)))
-REAL_BODY(degrees, x *(180 / M_PI))
+REAL_BODY(degrees, x * (180 / M_PI))
 REAL_BODY(radians, x *(M_PI / 180))
 REAL_BODY(rint, rint(x))
 REAL_BODY(signum, x > 0 ? 1 : x < 0 ? -1 : x)
 
 // A logarithm outside its domain is null.
-#define LOG_BODY(name, floor, result)                                         \
-  static bool name##_body(Call *call UNUSED, const Value *args, Value *out) { \
-    double x = args[0].d;                                                     \
-    out->d = (result);                                                        \
-    out->null = x <= (floor);                                                 \
-    return true;                                                              \
+#define LOG_BODY(name, floor, result)                              \
+  static bool name##_body(Call *, const Value *args, Value *out) { \
+    double x = args[0].d;                                          \
+    out->d = (result);                                             \
+    out->null = x <= (floor);                                      \
+    return true;                                                   \
   }
 
 LOG_BODY(ln, 0, strict_log(x))
@@ -53,7 +53,7 @@ LOG_BODY(log2, 0, strict_log(x) / M_LN2)
 LOG_BODY(log10, 0, strict_log10(x))
 LOG_BODY(log1p, -1, log1p(x))
 
-static bool logarithm(Call *call UNUSED, const Value *args, Value *out) {
+static bool logarithm(Call *, const Value *args, Value *out) {
   out->d = strict_log(args[1].d) / strict_log(args[0].d);
   out->null = args[0].d <= 0 || args[1].d <= 0;
   return true;
@@ -66,30 +66,30 @@ static bool bind_log(const Context *context, Expr *call, Error *error) {
   return true;
 }
 
-#define BINARY_BODY(name, result)                                      \
-  static bool name(Call *call UNUSED, const Value *args, Value *out) { \
-    double x = args[0].d, y = args[1].d;                               \
-    out->d = (result);                                                 \
-    return true;                                                       \
+#define BINARY_BODY(name, result)                           \
+  static bool name(Call *, const Value *args, Value *out) { \
+    double x = args[0].d, y = args[1].d;                    \
+    out->d = (result);                                      \
+    return true;                                            \
   }
 
 BINARY_BODY(power, strict_pow(x, y))
 BINARY_BODY(angle, atan2(x + 0.0, y + 0.0))
 BINARY_BODY(hypotenuse, strict_hypot(x, y))
 
-static bool constant(Call *call, const Value *args UNUSED, Value *out) {
+static bool constant(Call *call, const Value *, Value *out) {
   out->d = call->expr->function->name[0] == 'e' ? M_E : M_PI;
   return true;
 }
 
-static bool factorial(Call *call UNUSED, const Value *args, Value *out) {
+static bool factorial(Call *, const Value *args, Value *out) {
   if (args[0].i < 0 || args[0].i > 20) return give_null(out);
   out->i = 1;
   for (int64_t n = 2; n <= args[0].i; n++) out->i *= n;
   return true;
 }
 
-static bool width_bucket(Call *call UNUSED, const Value *args, Value *out) {
+static bool width_bucket(Call *, const Value *args, Value *out) {
   double value = args[0].d, from = args[1].d, to = args[2].d;
   int64_t buckets = args[3].i;
   if (buckets <= 0 || buckets == INT64_MAX || isnan(value) || from == to || !isfinite(from) ||

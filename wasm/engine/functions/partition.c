@@ -79,7 +79,7 @@ static bool bind_unseeded(const Context *context, Expr *call, Error *error) {
   return bind_random(context, call, error);
 }
 
-static bool increasing_id(Call *call, const Vector *args UNUSED, int rows, Vector *out) {
+static bool increasing_id(Call *call, const Vector *, int rows, Vector *out) {
   if (!call->state) call->state = NEW(call->lasting, int64_t);
   int64_t *seen = call->state, first = ((int64_t)call->partition << 33) + *seen;
   for (int row = 0; row < rows; row++) ((int64_t *)out->data)[row] = first + row;
@@ -87,12 +87,12 @@ static bool increasing_id(Call *call, const Vector *args UNUSED, int rows, Vecto
   return true;
 }
 
-static bool partition_id(Call *call, const Vector *args UNUSED, int rows, Vector *out) {
+static bool partition_id(Call *call, const Vector *, int rows, Vector *out) {
   *out = vector_constant(call->arena, out->type, (Value){.i = call->partition}, rows);
   return true;
 }
 
-static bool input_file_name(Call *call, const Value *args UNUSED, Value *out) {
+static bool input_file_name(Call *call, const Value *, Value *out) {
   return call_copy_text(call, str_of(csv_current_file()), out);
 }
 

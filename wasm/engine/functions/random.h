@@ -1,7 +1,6 @@
 // Spark's XORShiftRandom, with the methods that it inherits from java.util.Random.
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct {

@@ -6,7 +6,7 @@
 typedef struct Regex Regex;
 
 // The call's compiled pattern, which is kept until it is asked for another.
-MUST_USE bool regex_for(Call *call, Str pattern, Regex **out);
+[[nodiscard]] bool regex_for(Call *call, Str pattern, Regex **out);
 int regex_group_count(const Regex *regex);
 // -1 for an unknown name.
 int regex_group_number(const Regex *regex, const char *name);
@@ -14,7 +14,7 @@ int regex_group_number(const Regex *regex, const char *name);
 // Starts on a text.
 void regex_start(Regex *regex, Str text);
 // Finds the next match, as Java's Matcher.find does.
-MUST_USE bool regex_next(Regex *regex, bool *found, Error *error);
+[[nodiscard]] bool regex_next(Regex *regex, bool *found, Error *error);
 // A group of the latest match, within the text; empty if it took no part.
 Str regex_group(const Regex *regex, int group);
 

@@ -175,7 +175,7 @@ static bool split(Call *call, const Value *args, Value *out) {
   return split_by_pattern(call, args[0].s, args[1].s, args[2].i, out);
 }
 
-static bool bind_str_to_map(const Context *context, Expr *call, Error *error UNUSED) {
+static bool bind_str_to_map(const Context *context, Expr *call, Error *) {
   call->type = type_map(context->arena, type_of(TYPE_STRING), type_of(TYPE_STRING), true);
   return true;
 }

@@ -98,19 +98,16 @@ typedef struct {
 
 // Defines a BatchBody that sets each row to `result`, an expression of the operand `x`, which
 // must be harmless for any number.
-#define MAP_BODY(name, In, Out, result)                                     \
-  static bool name(Call *call, const Vector *args, int rows, Vector *out) { \
-    (void)call;                                                             \
-    const In *restrict from = args[0].data;                                 \
-    Out *restrict to = out->data;                                           \
-    for (int row = 0; row < rows; row++) {                                  \
-      In x = from[row];                                                     \
-      to[row] = (Out)(result);                                              \
-    }                                                                       \
-    return true;                                                            \
+#define MAP_BODY(name, In, Out, result)                                 \
+  static bool name(Call *, const Vector *args, int rows, Vector *out) { \
+    const In *restrict from = args[0].data;                             \
+    Out *restrict to = out->data;                                       \
+    for (int row = 0; row < rows; row++) {                              \
+      In x = from[row];                                                 \
+      to[row] = (Out)(result);                                          \
+    }                                                                   \
+    return true;                                                        \
   }
-
-#define UNUSED __attribute__((unused))
 
 bool scalar_bind(const Context *context, const Function *self, const Expr *call, const Expr **out,
                  Error *error);
@@ -122,9 +119,10 @@ Call call_new(const Expr *expr, Arena *arena, Arena *lasting, Buffer *text);
 // Whether a null operand gives null without the body being asked.
 bool call_is_strict(const Call *call);
 // Runs a function that has a row or a batch body.
-MUST_USE bool call_run(Call *call, const Vector *args, int rows, Vector *out);
+[[nodiscard]] bool call_run(Call *call, const Vector *args, int rows, Vector *out);
 // Runs a row body over a batch, as a batch body may for its rare cases.
-MUST_USE bool call_each_row(Call *call, RowBody *body, const Vector *args, int rows, Vector *out);
+[[nodiscard]] bool call_each_row(Call *call, RowBody *body, const Vector *args, int rows,
+                                 Vector *out);
 // Gives `out` nulls of its own to write to, keeping those it has.
 uint8_t *call_writable_nulls(Call *call, Vector *out, int rows);
 
@@ -138,25 +136,25 @@ static inline bool call_fail_or_null(const Call *call, Value *out) {
 }
 
 // These make a result in the call's arena, and fail when it would be too large.
-MUST_USE bool call_new_text(Call *call, uint64_t length, char **bytes, Value *out);
-MUST_USE bool call_copy_text(Call *call, Str text, Value *out);
+[[nodiscard]] bool call_new_text(Call *call, uint64_t length, char **bytes, Value *out);
+[[nodiscard]] bool call_copy_text(Call *call, Str text, Value *out);
 // Moves call->text into the result.
-MUST_USE bool call_take_text(Call *call, Value *out);
-MUST_USE bool call_new_items(Call *call, uint64_t count, Value **items, Value *out);
+[[nodiscard]] bool call_take_text(Call *call, Value *out);
+[[nodiscard]] bool call_new_items(Call *call, uint64_t count, Value **items, Value *out);
 
 // For binders. Replaces one operand, leaving the list that it came from as it was.
 void call_set_arg(const Context *context, Expr *call, int index, const Expr *arg);
 // Casts one operand, unless it has that type.
 void call_cast_arg(const Context *context, Expr *call, int index, const Type *type);
 // Casts every `step`th operand from `first` to their widest type, which it gives.
-MUST_USE bool call_widen_args(const Context *context, Expr *call, int first, int step,
-                              const Type **type, Error *error);
+[[nodiscard]] bool call_widen_args(const Context *context, Expr *call, int first, int step,
+                                   const Type **type, Error *error);
 // The value of a foldable operand.
-MUST_USE bool call_constant(const Context *context, const Expr *call, int index, Value *out,
-                            Error *error);
+[[nodiscard]] bool call_constant(const Context *context, const Expr *call, int index, Value *out,
+                                 Error *error);
 // Overwrites the call with one of another function.
-MUST_USE bool call_become(const Context *context, Expr *call, const char *name, ExprList args,
-                          Error *error);
+[[nodiscard]] bool call_become(const Context *context, Expr *call, const char *name, ExprList args,
+                               Error *error);
 // Builds a call from inside a binder. A NULL operand is an earlier failure, and so is passed on.
 const Expr *call_build(const Context *context, const char *name, unsigned flags, ExprList args,
                        Error *error);

@@ -5,7 +5,7 @@
 #include "functions/coercion.h"
 #include "plan/expr_print.h"
 
-static bool positive(Call *call UNUSED, const Value *args, Value *out) {
+static bool positive(Call *, const Value *args, Value *out) {
   *out = args[0];
   return true;
 }
@@ -64,8 +64,7 @@ static bool change_sign(Call *call, const Vector *args, int rows, Vector *out) {
   return call_each_row(call, always ? negative : absolute_row, args, rows, out);
 }
 
-static bool replace_positive(const Context *context UNUSED, const Expr *call, const Expr **out,
-                             Error *error UNUSED) {
+static bool replace_positive(const Context *, const Expr *call, const Expr **out, Error *) {
   *out = call->args.items[0];
   return true;
 }

@@ -22,8 +22,7 @@ typedef struct {
 } Family;
 
 static const Family FAMILIES[] = {
-#define EXACTLY(word, id, described) \
-  { word, TYPE_##id, TYPE_##id, TYPE_##id, described }
+#define EXACTLY(word, id, described) {word, TYPE_##id, TYPE_##id, TYPE_##id, described}
     {"any", TYPE_NULL, TYPE_STRUCT, TYPE_NULL, "ANY"},
     {"orderable", TYPE_NULL, TYPE_STRUCT, TYPE_NULL, "ANY"},
     {"lambda", TYPE_NULL, TYPE_STRUCT, TYPE_NULL, "ANY"},

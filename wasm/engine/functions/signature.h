@@ -20,8 +20,8 @@
 
 // Checks the number and types of call->args, adds casts and defaults to them, and sets the type and
 // nullability. `call` is a model for expr_new whose kind, name and function are set, for messages.
-MUST_USE bool signature_apply(const Context *context, const char *signature, Expr *call,
-                              Error *error);
+[[nodiscard]] bool signature_apply(const Context *context, const char *signature, Expr *call,
+                                   Error *error);
 
 // These raise Spark's errors about a call, and return false. Operands count from 0.
 // WRONG_NUM_ARGS; `expected` is as "2" or "[1, 2]".

@@ -71,7 +71,7 @@ static void cast_elements_to_strings(const Context *context, Expr *call, int ind
     call_cast_arg(context, call, index, type_array(context->arena, string, true));
 }
 
-static bool bind_joined(const Context *context, Expr *call, Error *error UNUSED) {
+static bool bind_joined(const Context *context, Expr *call, Error *) {
   for (int i = 0; i < call->args.count; i++) cast_elements_to_strings(context, call, i);
   if (call->function->name[0] == 'c') call->nullable = call->args.items[0]->nullable;
   return true;

@@ -20,7 +20,7 @@ ALWAYS_INLINE Str substring_of(Str text, int64_t position, int64_t count, bool b
   return text_range(text, text_offset(text, start), text_offset(text, end));
 }
 
-static bool substring(Call *call UNUSED, const Vector *args, int rows, Vector *out) {
+static bool substring(Call *, const Vector *args, int rows, Vector *out) {
   const Str *texts = args[0].data;
   const int32_t *positions = args[1].data, *counts = args[2].data;
   bool binary = out->type->id == TYPE_BINARY;
@@ -92,7 +92,7 @@ static bool replace_btrim(const Context *context, const Expr *call, const Expr *
   return (*out = call->args.count > 1 ? BUILD("trim", args[1], args[0]) : BUILD("trim", args[0]));
 }
 
-static bool substring_index(Call *call UNUSED, const Value *args, Value *out) {
+static bool substring_index(Call *, const Value *args, Value *out) {
   Str text = args[0].s, separator = args[1].s;
   int64_t count = args[2].i, at = -1;
   if (separator.length == 0 || count == 0) return true;

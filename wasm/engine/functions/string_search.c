@@ -11,15 +11,15 @@ static bool length(Call *call, const Vector *args, int rows, Vector *out) {
   return (args[0].type->id == TYPE_BINARY ? octets : characters)(call, args, rows, out);
 }
 
-#define TEST_BODY(name, holds)                                                     \
-  static bool name(Call *call UNUSED, const Vector *args, int rows, Vector *out) { \
-    const Str *restrict texts = args[0].data, *restrict parts = args[1].data;      \
-    int8_t *restrict results = out->data;                                          \
-    for (int row = 0; row < rows; row++) {                                         \
-      Str text = texts[row], part = parts[row];                                    \
-      results[row] = (holds);                                                      \
-    }                                                                              \
-    return true;                                                                   \
+#define TEST_BODY(name, holds)                                                \
+  static bool name(Call *, const Vector *args, int rows, Vector *out) {       \
+    const Str *restrict texts = args[0].data, *restrict parts = args[1].data; \
+    int8_t *restrict results = out->data;                                     \
+    for (int row = 0; row < rows; row++) {                                    \
+      Str text = texts[row], part = parts[row];                               \
+      results[row] = (holds);                                                 \
+    }                                                                         \
+    return true;                                                              \
   }
 
 TEST_BODY(starts_with, text_starts_with(text, part))
@@ -33,24 +33,24 @@ static int64_t position_of(Str text, Str part, int64_t skipped) {
   return at < 0 ? 0 : text_length(text_range(text, 0, (uint32_t)at)) + 1;
 }
 
-static bool instr(Call *call UNUSED, const Value *args, Value *out) {
+static bool instr(Call *, const Value *args, Value *out) {
   out->i = position_of(args[0].s, args[1].s, 0);
   return true;
 }
 
-static bool locate(Call *call UNUSED, const Value *args, Value *out) {
+static bool locate(Call *, const Value *args, Value *out) {
   if (args[2].null) return true;
   if (args[0].null || args[1].null) return give_null(out);
   if (args[2].i > 0) out->i = position_of(args[1].s, args[0].s, args[2].i - 1);
   return true;
 }
 
-static bool bind_locate(const Context *context UNUSED, Expr *call, Error *error UNUSED) {
+static bool bind_locate(const Context *, Expr *call, Error *) {
   call->nullable = call->args.items[0]->nullable || call->args.items[1]->nullable;
   return true;
 }
 
-static bool find_in_set(Call *call UNUSED, const Value *args, Value *out) {
+static bool find_in_set(Call *, const Value *args, Value *out) {
   Str list = args[1].s;
   for (uint32_t start = 0, end = 0, index = 1; end <= list.length && !out->i; end++) {
     if (end < list.length && list.bytes[end] != ',') continue;
@@ -61,7 +61,7 @@ static bool find_in_set(Call *call UNUSED, const Value *args, Value *out) {
   return true;
 }
 
-static bool ascii(Call *call UNUSED, const Value *args, Value *out) {
+static bool ascii(Call *, const Value *args, Value *out) {
   uint32_t at = 0;
   if (args[0].s.length) out->i = text_next(args[0].s, &at);
   return true;

@@ -4,8 +4,6 @@
 
 #include "functions/java_math.h"
 
-#pragma STDC FP_CONTRACT OFF
-
 // The unevaluated sum of two doubles.
 typedef struct {
   double high, low;

@@ -9,8 +9,8 @@ typedef struct {
   uint32_t mask;
 } ValueSet;
 
-MUST_USE bool value_set_init(ValueSet *set, Arena *arena, const Type *type, uint32_t room,
-                             Error *error);
+[[nodiscard]] bool value_set_init(ValueSet *set, Arena *arena, const Type *type, uint32_t room,
+                                  Error *error);
 // The member equal to the value, or NULL.
 const Value *value_set_find(const ValueSet *set, Value value);
 // Returns false, and changes nothing, if an equal value is already there.

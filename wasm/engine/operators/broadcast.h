@@ -5,5 +5,5 @@
 
 // Indexes the rows by the node's keys. `rows` must last as long as the arena. Readers share out
 // `cost` (see Metrics) by adding cost / their node's partition count.
-MUST_USE bool broadcast_new(Arena *arena, const Physical *node, const Table *rows, double cost,
-                            Broadcast **out, Error *error);
+[[nodiscard]] bool broadcast_new(Arena *arena, const Physical *node, const Table *rows, double cost,
+                                 Broadcast **out, Error *error);

@@ -29,14 +29,14 @@ typedef struct {
 typedef bool CursorOpener(Opening opening, const Physical *node, Cursor **out, Error *error);
 
 // Picks the operator. Stages and other wrappers are looked through.
-MUST_USE bool cursor_open(Opening opening, const Physical *node, Cursor **out, Error *error);
+[[nodiscard]] bool cursor_open(Opening opening, const Physical *node, Cursor **out, Error *error);
 
 // Gives 1 to `want` rows (at most BATCH_ROWS), or 0 at the end, valid until the next call. Under
 // a limit, `want` is the rows still missing, and a streaming operator asks its child for no more:
 // so rows that Spark would never reach are neither counted nor allowed to raise errors.
-MUST_USE bool cursor_next(Cursor *cursor, int want, Batch *out, Error *error);
+[[nodiscard]] bool cursor_next(Cursor *cursor, int want, Batch *out, Error *error);
 
 // Copies the rest of the rows into a table.
-MUST_USE bool cursor_drain(Cursor *cursor, Arena *arena, Table *table, Error *error);
+[[nodiscard]] bool cursor_drain(Cursor *cursor, Arena *arena, Table *table, Error *error);
 
 CursorOpener csv_scan_open, cache_scan_open, python_udf_open;

@@ -20,8 +20,8 @@ struct Broadcast {
 };
 
 // Reads all of `input`, a cursor over `side`. With `hashed`, indexes it by the keys.
-MUST_USE bool join_build(Opening opening, Cursor *input, const Physical *side, ExprList keys,
-                         bool hashed, Broadcast **out, Error *error);
+[[nodiscard]] bool join_build(Opening opening, Cursor *input, const Physical *side, ExprList keys,
+                              bool hashed, Broadcast **out, Error *error);
 
 // The candidates of one row: positions in `members` if there are any, and otherwise rows.
 typedef struct {

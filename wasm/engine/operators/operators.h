@@ -13,8 +13,8 @@ CursorOpener aggregate_open, sort_open, join_open, window_open, window_limit_ope
 CursorOpener shuffle_read_open;
 
 // As join_open, giving only some of the node's output columns.
-MUST_USE bool join_open_keeping(Opening opening, const Physical *node, ExprList kept, Cursor **out,
-                                Error *error);
+[[nodiscard]] bool join_open_keeping(Opening opening, const Physical *node, ExprList kept,
+                                     Cursor **out, Error *error);
 
 // Allocates an operator's zeroed state, whose first member is `Cursor cursor`.
 #define CURSOR_NEW(opening, State, next) ((State *)cursor_new(opening, sizeof(State), next))
@@ -44,5 +44,5 @@ const int *columns_include(Arena *arena, ExprList *columns, ExprList exprs);
 Batch batch_pick(Arena *arena, const Batch *batch, const int *positions, int width);
 
 // Appends what `program` makes of each remaining batch, or with none the batch itself.
-MUST_USE bool cursor_store(Cursor *input, Program *program, bool borrow, RowStore *store,
-                           Error *error);
+[[nodiscard]] bool cursor_store(Cursor *input, Program *program, bool borrow, RowStore *store,
+                                Error *error);

@@ -4,4 +4,4 @@
 #include "operators/cursor.h"
 
 // Sends every batch of one partition, and then an empty message that marks its end.
-MUST_USE bool python_consume(int handle, Cursor *rows, Error *error);
+[[nodiscard]] bool python_consume(int handle, Cursor *rows, Error *error);

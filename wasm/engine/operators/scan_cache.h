@@ -15,4 +15,4 @@ static inline const CacheSource *cache_scan_source(const Physical *scan) {
 }
 
 // Stores the task's partition if it is missing, reading nothing back.
-MUST_USE bool cache_source_fill(const CacheSource *source, Task *task, Error *error);
+[[nodiscard]] bool cache_source_fill(const CacheSource *source, Task *task, Error *error);

@@ -9,11 +9,11 @@ Shuffle *shuffle_new(Arena *arena, const Physical *exchange, int map_count, int 
 
 // A range exchange needs bounds first: a job samples each map partition, and then the driver
 // chooses. `input` is the open cursor of the exchange's child.
-MUST_USE bool shuffle_sample(Shuffle *shuffle, int map, Cursor *input, Error *error);
-MUST_USE bool shuffle_choose_bounds(Shuffle *shuffle, Error *error);
+[[nodiscard]] bool shuffle_sample(Shuffle *shuffle, int map, Cursor *input, Error *error);
+[[nodiscard]] bool shuffle_choose_bounds(Shuffle *shuffle, Error *error);
 
 // Consumes `input`, and counts the task's shuffle write and its `metrics.cost`.
-MUST_USE bool shuffle_write(Shuffle *shuffle, int map, Cursor *input, Error *error);
+[[nodiscard]] bool shuffle_write(Shuffle *shuffle, int map, Cursor *input, Error *error);
 
 int shuffle_map_count(const Shuffle *shuffle);
 // Range bounds can leave fewer than the exchange asked for.

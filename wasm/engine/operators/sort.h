@@ -4,8 +4,8 @@
 #include "operators/operators.h"
 
 // Runs a Sort node over `input` in place of its child.
-MUST_USE bool sort_cursor(Opening opening, const Physical *node, Cursor *input, Cursor **out,
-                          Error *error);
+[[nodiscard]] bool sort_cursor(Opening opening, const Physical *node, Cursor *input, Cursor **out,
+                               Error *error);
 
 // Gives the listed rows, in the list's order. Both must last as long as the opening's arena.
 Cursor *gather_cursor(Opening opening, Batch rows, const int32_t *order, int count);

@@ -5,5 +5,5 @@
 
 // `parts` are the partitions' own first rows: sorted, and with the columns of the node's child.
 // Merges them as Spark does, ties included, then drops the offset and projects.
-MUST_USE bool take_ordered_merge(Arena *arena, const Physical *node, const Table *parts,
-                                 int part_count, Table *out, Error *error);
+[[nodiscard]] bool take_ordered_merge(Arena *arena, const Physical *node, const Table *parts,
+                                      int part_count, Table *out, Error *error);

@@ -28,16 +28,16 @@ typedef struct WindowAggregate WindowAggregate;
 typedef struct WindowColumn WindowColumn;
 
 // These add what they need evaluated to `columns`, the columns that runs will have.
-MUST_USE bool window_frame_new(Arena *arena, const Expr *window, ExprList *columns,
-                               WindowFrame **out, Error *error);
-MUST_USE bool window_aggregate_new(Arena *arena, const Expr *call, ExprList *columns,
-                                   WindowAggregate **out, Error *error);
-MUST_USE bool window_column_new(Arena *arena, const Expr *window, ExprList *columns,
-                                WindowColumn **out, Error *error);
+[[nodiscard]] bool window_frame_new(Arena *arena, const Expr *window, ExprList *columns,
+                                    WindowFrame **out, Error *error);
+[[nodiscard]] bool window_aggregate_new(Arena *arena, const Expr *call, ExprList *columns,
+                                        WindowAggregate **out, Error *error);
+[[nodiscard]] bool window_column_new(Arena *arena, const Expr *window, ExprList *columns,
+                                     WindowColumn **out, Error *error);
 
 // One frame per row. Neither end ever moves back within a partition.
 const Frame *window_frame_locate(WindowFrame *self, const WindowBatch *batch);
-MUST_USE bool window_aggregate_compute(WindowAggregate *self, const WindowBatch *batch,
-                                       const Frame *frames, Vector *out, Error *error);
-MUST_USE bool window_column_compute(WindowColumn *self, const WindowBatch *batch, Vector *out,
-                                    Error *error);
+[[nodiscard]] bool window_aggregate_compute(WindowAggregate *self, const WindowBatch *batch,
+                                            const Frame *frames, Vector *out, Error *error);
+[[nodiscard]] bool window_column_compute(WindowColumn *self, const WindowBatch *batch, Vector *out,
+                                         Error *error);

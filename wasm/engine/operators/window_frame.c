@@ -1,4 +1,6 @@
 // The rows in each row's window frame, for ROWS and RANGE frames.
+#include <stdckdint.h>
+
 #include "convert/calendar.h"
 #include "convert/decimal.h"
 #include "operators/window_column.h"
@@ -49,7 +51,7 @@ static int compare_with_moved(const Edge *edge, int sign, const Type *type, Valu
   if (type->id == TYPE_DOUBLE) return double_compare(other.d, key.d + sign * offset.d);
   if (type->id == TYPE_DECIMAL) {
     Int128 gap;
-    if (__builtin_sub_overflow(other.decimal, key.decimal, &gap)) return other.decimal > 0 ? 1 : -1;
+    if (ckd_sub(&gap, other.decimal, key.decimal)) return other.decimal > 0 ? 1 : -1;
     return decimal_compare((Decimal){gap, type->scale},
                            (Decimal){sign * offset.decimal, edge->offset_type->scale});
   }

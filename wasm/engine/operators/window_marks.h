@@ -15,4 +15,4 @@ typedef struct {
 
 Marker marker_new(Opening opening, const Physical *node);
 // Marks the rows of the next batch of the node's child.
-MUST_USE bool marker_mark(Marker *self, const Batch *batch, uint8_t *marks, Error *error);
+[[nodiscard]] bool marker_mark(Marker *self, const Batch *batch, uint8_t *marks, Error *error);

@@ -10,7 +10,7 @@ typedef struct {
     int id;
     int uses;
     const Expr *value;
-  } * entries;
+  } *entries;
   int count, capacity;
 } ColumnMap;
 

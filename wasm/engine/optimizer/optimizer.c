@@ -22,16 +22,11 @@ typedef struct {
   int rounds;
 } RuleBatch;
 
-#define RULE(direction, rule) \
-  { direction, rule, NULL, false }
-#define EXPRESSIONS(direction, simplifier) \
-  { direction, NULL, simplifier, false }
-#define REQUIRED(direction, rule) \
-  { direction, rule, NULL, true }
-#define ONCE(steps) \
-  { steps, COUNT_OF(steps), 1 }
-#define REPEATED(steps) \
-  { steps, COUNT_OF(steps), MAX_ROUNDS }
+#define RULE(direction, rule) {direction, rule, NULL, false}
+#define EXPRESSIONS(direction, simplifier) {direction, NULL, simplifier, false}
+#define REQUIRED(direction, rule) {direction, rule, NULL, true}
+#define ONCE(steps) {steps, COUNT_OF(steps), 1}
+#define REPEATED(steps) {steps, COUNT_OF(steps), MAX_ROUNDS}
 
 static const Plan *run_batches(Optimizer *optimizer, const Plan *plan);
 

@@ -4,4 +4,5 @@
 #include "optimizer/estimates.h"
 
 // The result has the same columns by position, but they may have other ids.
-MUST_USE bool optimize(const Context *context, const Plan *plan, const Plan **out, Error *error);
+[[nodiscard]] bool optimize(const Context *context, const Plan *plan, const Plan **out,
+                            Error *error);

@@ -221,7 +221,7 @@ static const Plan *lift(Lifting *lifting, const Plan *plan) {
     case PLAN_AGGREGATE:
       if (!node.keys.count && !is_root) return refuse(lifting, "an aggregate in this place");
       node.keys = exprs_concat(arena, node.keys, needed_columns(lifting, node.keys));
-      __attribute__((fallthrough));
+      [[fallthrough]];
     case PLAN_PROJECT:
       node.exprs = exprs_concat(arena, node.exprs, needed_columns(lifting, node.exprs));
       return plan_new(arena, node);

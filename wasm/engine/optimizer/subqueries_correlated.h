@@ -10,8 +10,8 @@ typedef struct {
 
 // `outer` is the plan that has the subquery's outer columns. An aggregate without keys gets some,
 // and so loses its row for an outer row that matches nothing; only the root may be one.
-MUST_USE bool decorrelate(const Context *context, const Plan *plan, const Plan *outer,
-                          Decorrelated *out, Error *error);
+[[nodiscard]] bool decorrelate(const Context *context, const Plan *plan, const Plan *outer,
+                               Decorrelated *out, Error *error);
 
 bool plan_is_correlated(Arena *arena, const Plan *plan);
 // The expression as the enclosing query would write it.

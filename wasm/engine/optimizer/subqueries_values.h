@@ -14,5 +14,5 @@ bool plan_is_single_row(const Plan *plan);
 // Makes any plan of one column such a plan, which raises Spark's error when there are more rows.
 const Plan *plan_as_single_row(const Context *context, const Plan *plan, Error *error);
 
-MUST_USE bool subquery_join_row(const Context *context, const Plan *plan, const Plan *outer,
-                                SubqueryRow *out, Error *error);
+[[nodiscard]] bool subquery_join_row(const Context *context, const Plan *plan, const Plan *outer,
+                                     SubqueryRow *out, Error *error);

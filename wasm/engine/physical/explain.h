@@ -9,8 +9,8 @@ typedef struct {
 } QueryPlans;
 
 // `mode` is simple, extended, cost or formatted; any other is an error.
-MUST_USE bool explain(const Context *context, const QueryPlans *plans, const char *mode,
-                      Buffer *out, Error *error);
+[[nodiscard]] bool explain(const Context *context, const QueryPlans *plans, const char *mode,
+                           Buffer *out, Error *error);
 
 // The whole tree with every detail, as an unnamed cache is called in the storage list.
 void physical_print_tree(const Context *context, const Physical *root, Buffer *out);

@@ -5,13 +5,13 @@
 
 // The plan that explain() shows before anything runs. When it is adaptive, its root is a
 // PHYSICAL_ADAPTIVE whose child has its exchanges but no codegen ids and no reuse marks.
-MUST_USE bool plan_physical(const Context *context, const Plan *optimized, const Physical **out,
-                            Error *error);
+[[nodiscard]] bool plan_physical(const Context *context, const Plan *optimized,
+                                 const Physical **out, Error *error);
 
 // The same for rows that are written out, where a limit at the top takes an exchange like any
 // other.
-MUST_USE bool plan_physical_write(const Context *context, const Plan *optimized,
-                                  const Physical **out, Error *error);
+[[nodiscard]] bool plan_physical_write(const Context *context, const Plan *optimized,
+                                       const Physical **out, Error *error);
 
 // The steps that adaptive execution repeats as it goes.
 

@@ -169,6 +169,6 @@ const Expr *expr_rewrite_up(Arena *arena, const Expr *expr, ExprRule *rule, void
 // Does not enter a node that the rule replaced.
 const Expr *expr_replace(Arena *arena, const Expr *expr, ExprRule *rule, void *state);
 // Applies the rule to each item. An unchanged list keeps its `items` pointer.
-MUST_USE bool exprs_map(Arena *arena, ExprList *list, ExprRule *rule, void *state);
+[[nodiscard]] bool exprs_map(Arena *arena, ExprList *list, ExprRule *rule, void *state);
 // Replaces each column whose id is that of from[i] by to[i].
 const Expr *expr_substitute(Arena *arena, const Expr *expr, ExprList from, ExprList to);

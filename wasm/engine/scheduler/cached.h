@@ -23,9 +23,9 @@ static inline Cache *cache_of(CachedData *data) { return (Cache *)data; }
 Cache *cache_new(Scheduler *scheduler, const Context *context, Cache model, const Physical *plan);
 // Runs the stages beneath the cache and registers its RDD, which keeps the cache alive until it is
 // released. Stores nothing yet.
-MUST_USE bool cache_prepare(Cache *cache, Error *error);
+[[nodiscard]] bool cache_prepare(Cache *cache, Error *error);
 // Stores every partition in a job of its own.
-MUST_USE bool cache_build(Cache *cache, Error *error);
+[[nodiscard]] bool cache_build(Cache *cache, Error *error);
 bool cache_is_built(const Cache *cache);
 // The real size of a cache whose every row has been seen, which also becomes `data.statistics`.
 // Otherwise `rows` is negative.

@@ -13,8 +13,8 @@ typedef struct {
 } Gatherer;
 
 // Runs one job, which copies each partition's rows into parts[i].
-MUST_USE bool gather_partitions(Gatherer *gatherer, const Physical *plan, const int *partitions,
-                                int count, Table *parts, Error *error);
-MUST_USE bool gather_all(Gatherer *gatherer, const Physical *plan, Table *out, Error *error);
+[[nodiscard]] bool gather_partitions(Gatherer *gatherer, const Physical *plan,
+                                     const int *partitions, int count, Table *parts, Error *error);
+[[nodiscard]] bool gather_all(Gatherer *gatherer, const Physical *plan, Table *out, Error *error);
 // True for rows that the driver already has. Otherwise leaves `out` empty.
 bool gather_without_job(const Physical *plan, Table *out);

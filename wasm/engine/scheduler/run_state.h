@@ -38,7 +38,7 @@ const Physical *runnable_plan(Query *query, const Physical *node, Error *error);
 // The same for all but the node itself, which has a child.
 const Physical *runnable_contents(Query *query, const Physical *node, Error *error);
 // The same for an exchange whose Stage is there but still empty.
-MUST_USE bool runnable_fill_stage(Query *query, const Physical *exchange, Error *error);
+[[nodiscard]] bool runnable_fill_stage(Query *query, const Physical *exchange, Error *error);
 
 // Frees the shuffles and broadcasts that only finished stages read. Python may keep a frame, and
 // so its query, for a long time.
@@ -47,7 +47,7 @@ void runnable_free_spent_stages(Query *query);
 const Physical *runnable_partial_limit(Arena *arena, const Physical *limit);
 
 // Runs query stages until `query->plan` is final.
-MUST_USE bool adaptive_run(Query *query, Error *error);
+[[nodiscard]] bool adaptive_run(Query *query, Error *error);
 // The Stage behind a shuffle's query stage that has been materialized; NULL for any other node.
 const Stage *adaptive_written_shuffle(const Query *query, const Physical *node);
 // Revises the plan in the light of the stages that have finished.

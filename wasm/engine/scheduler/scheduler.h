@@ -44,9 +44,9 @@ typedef struct {
   TaskBody *body;
   void *state;
 } JobSpec;
-MUST_USE bool job_run(Scheduler *scheduler, JobSpec spec, Error *error);
+[[nodiscard]] bool job_run(Scheduler *scheduler, JobSpec spec, Error *error);
 // The same, with each task handed the rows of its partition.
-MUST_USE bool job_for_each(Scheduler *scheduler, const Physical *input, const int *partitions,
-                           int count, PartitionSink *sink, void *state, Error *error);
+[[nodiscard]] bool job_for_each(Scheduler *scheduler, const Physical *input, const int *partitions,
+                                int count, PartitionSink *sink, void *state, Error *error);
 // Writes a shuffle in a job of its own, as adaptive execution does.
-MUST_USE bool job_write_shuffle(Scheduler *scheduler, Stage *stage, Error *error);
+[[nodiscard]] bool job_write_shuffle(Scheduler *scheduler, Stage *stage, Error *error);

@@ -7,13 +7,13 @@
 
 // Plans a cache or, when `model.checkpoint`, a checkpoint of `model.analyzed`, which `owner` keeps
 // alive. The caller holds its arena.
-MUST_USE bool cache_manager_plan(Session *session, Arena *owner, Cache model, Cache **out,
-                                 Error *error);
+[[nodiscard]] bool cache_manager_plan(Session *session, Arena *owner, Cache model, Cache **out,
+                                      Error *error);
 void cache_manager_announce(Session *session, const Cache *cache);
 
 // Caches the plan, unless an equal one is cached. `table_name` may be NULL.
-MUST_USE bool cache_manager_add(Session *session, Arena *owner, const Plan *analyzed,
-                                const char *table_name, StorageLevel level, Error *error);
+[[nodiscard]] bool cache_manager_add(Session *session, Arena *owner, const Plan *analyzed,
+                                     const char *table_name, StorageLevel level, Error *error);
 Cache *cache_manager_find(const Session *session, Fingerprint plan);
 // The plan with its largest cached parts replaced. The arena keeps those caches alive.
 const Plan *cache_manager_substitute(Session *session, Arena *arena, const Plan *analyzed);
@@ -26,12 +26,12 @@ typedef struct {
 
 // Removes the entries that match. Those built on a match go too if `cascade`; otherwise they stay,
 // and are planned again unless they are full.
-MUST_USE bool cache_manager_remove(Session *session, PlanMatch match, bool cascade,
-                                   const char *cause, Error *error);
+[[nodiscard]] bool cache_manager_remove(Session *session, PlanMatch match, bool cascade,
+                                        const char *cause, Error *error);
 void cache_manager_clear(Session *session, const char *cause);
 
 // Lists the plan's files again, and empties every cache built on it.
-MUST_USE bool cache_manager_refresh(Session *session, const Plan *analyzed, Error *error);
+[[nodiscard]] bool cache_manager_refresh(Session *session, const Plan *analyzed, Error *error);
 
 // A file under the plan that has changed since it was listed, or NULL.
 const char *plan_changed_file(Arena *arena, const Plan *plan);

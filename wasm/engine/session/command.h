@@ -39,29 +39,30 @@ extern const CommandEntry frame_commands[], csv_commands[], cache_commands[], ca
     context_commands[], sql_commands[];
 
 // Looks up a handle. The frame's plans stay alive as long as the command's arena.
-MUST_USE bool command_frame(Command *command, int handle, Frame **out, Error *error);
+[[nodiscard]] bool command_frame(Command *command, int handle, Frame **out, Error *error);
 // The same, for the request's `frame`.
-MUST_USE bool command_subject(Command *command, Frame **out, Error *error);
+[[nodiscard]] bool command_subject(Command *command, Frame **out, Error *error);
 const Plan *frame_plan(const Frame *frame);  // analyzed
 
 // Analyzes a plan built in the command's arena, and replies with its new handle and schema.
-MUST_USE bool command_reply_frame(Command *command, const Plan *parsed, Error *error);
+[[nodiscard]] bool command_reply_frame(Command *command, const Plan *parsed, Error *error);
 
 // A frame plans once: its first use fixes the caches that it reads, and it keeps its shuffles.
-MUST_USE bool frame_query(Command *command, Frame *frame, Query **out, Error *error);
-MUST_USE bool frame_plans(Command *command, Frame *frame, QueryPlans *out, Error *error);
+[[nodiscard]] bool frame_query(Command *command, Frame *frame, Query **out, Error *error);
+[[nodiscard]] bool frame_plans(Command *command, Frame *frame, QueryPlans *out, Error *error);
 // Analyzes, substitutes caches, optimizes and plans afresh, as count() and show() do.
-MUST_USE bool command_query(Command *command, const Plan *parsed, Query **out, Error *error);
+[[nodiscard]] bool command_query(Command *command, const Plan *parsed, Query **out, Error *error);
 // The same for rows that a write will take, where a limit at the root is one inside the plan.
-MUST_USE bool command_write_query(Command *command, const Plan *parsed, Query **out, Error *error);
+[[nodiscard]] bool command_write_query(Command *command, const Plan *parsed, Query **out,
+                                       Error *error);
 
 // Jobs run between these two. `name` is what Spark calls the action, such as "collect". `query` may
 // be NULL for jobs without a plan. The end returns `ok`.
 void action_begin(Command *command, const char *name);
 bool action_end(Command *command, const Query *query, bool ok);
 // query_collect as one action. The rows last until the command ends.
-MUST_USE bool action_collect(Command *command, const char *name, Query *query, Table *out,
-                             Error *error);
+[[nodiscard]] bool action_collect(Command *command, const char *name, Query *query, Table *out,
+                                  Error *error);
 
 // Reloads the caches that read anything under this absolute path, as Spark does after a write.
-MUST_USE bool command_refresh_path(Command *command, const char *path, Error *error);
+[[nodiscard]] bool command_refresh_path(Command *command, const char *path, Error *error);

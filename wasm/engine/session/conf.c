@@ -3,6 +3,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <stdckdint.h>
 #include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -33,13 +34,10 @@ typedef struct {
 } ConfEntry;
 
 #define SETTING(key, fallback, kind, member) \
-  { "spark.sql." key, fallback, kind, offsetof(Settings, member) }
-#define FIXED(key, fallback) \
-  { "spark." key, fallback, CONF_FIXED, 0 }
-#define STATIC(key, fallback) \
-  { "spark.sql." key, fallback, CONF_STATIC, 0 }
-#define HARMLESS(key, fallback) \
-  { "spark.sql." key, fallback, CONF_HARMLESS, 0 }
+  {"spark.sql." key, fallback, kind, offsetof(Settings, member)}
+#define FIXED(key, fallback) {"spark." key, fallback, CONF_FIXED, 0}
+#define STATIC(key, fallback) {"spark.sql." key, fallback, CONF_STATIC, 0}
+#define HARMLESS(key, fallback) {"spark.sql." key, fallback, CONF_HARMLESS, 0}
 
 static const ConfEntry entries[] = {
     SETTING("ansi.enabled", "true", CONF_FLAG, ansi),
@@ -139,7 +137,7 @@ static bool parse_bytes(const char *text, int bare_shift, int64_t *bytes) {
     TRY(letter && (!unit[1] || (letter != letters && name_equal(unit + 1, "b"))));
     shift = 10 * (int)(letter - letters);
   }
-  return !__builtin_mul_overflow(*bytes, (int64_t)1 << shift, bytes);
+  return !ckd_mul(bytes, *bytes, (int64_t)1 << shift);
 }
 
 static bool fail_type(const char *key, const char *value, const char *type, Error *error) {

@@ -13,11 +13,11 @@ typedef struct {
 } Conf;
 
 // Whether or not it succeeds, the conf must be released.
-MUST_USE bool conf_init(Conf *conf, const cJSON *values, Error *error);
+[[nodiscard]] bool conf_init(Conf *conf, const cJSON *values, Error *error);
 void conf_release(Conf *conf);
 
 // On a running session. A NULL value restores the default.
-MUST_USE bool conf_set(Conf *conf, const char *key, const char *value, Error *error);
+[[nodiscard]] bool conf_set(Conf *conf, const char *key, const char *value, Error *error);
 // The value that was set, or else Spark's default; NULL if there is neither.
 const char *conf_get(const Conf *conf, const char *key);
 bool conf_knows(const char *key);

@@ -10,4 +10,4 @@ typedef struct {
   bool is_text;
 } CsvRead;
 
-MUST_USE bool csv_plan(Command *command, CsvRead read, const Plan **out, Error *error);
+[[nodiscard]] bool csv_plan(Command *command, CsvRead read, const Plan **out, Error *error);

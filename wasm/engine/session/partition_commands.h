@@ -3,7 +3,7 @@
 
 #include "session/command.h"
 
-MUST_USE bool command_partitions(Command *command, Error *error);
-MUST_USE bool command_partition_rows(Command *command, Error *error);
-MUST_USE bool command_foreach(Command *command, Error *error);
-MUST_USE bool command_discard(Command *command, Error *error);
+[[nodiscard]] bool command_partitions(Command *command, Error *error);
+[[nodiscard]] bool command_partition_rows(Command *command, Error *error);
+[[nodiscard]] bool command_foreach(Command *command, Error *error);
+[[nodiscard]] bool command_discard(Command *command, Error *error);

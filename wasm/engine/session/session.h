@@ -37,17 +37,18 @@ struct Session {
 };
 
 // Starts the session that a `start` command describes.
-MUST_USE bool session_new(Pool *pool, int id, const cJSON *request, Session **out, Error *error);
+[[nodiscard]] bool session_new(Pool *pool, int id, const cJSON *request, Session **out,
+                               Error *error);
 void session_free(Session *session);
 // Runs any other command but `stop`.
-MUST_USE bool session_run(Session *session, const cJSON *request, Str payload, cJSON *reply,
-                          Buffer *reply_payload, Error *error);
+[[nodiscard]] bool session_run(Session *session, const cJSON *request, Str payload, cJSON *reply,
+                               Buffer *reply_payload, Error *error);
 
 // A context with the session's settings as they are now.
 Context session_context(Session *session, Arena *arena);
 // Substitutes caches, optimizes and plans `plans->analyzed`.
-MUST_USE bool session_plan(Session *session, const Context *context, QueryPlans *plans,
-                           Error *error);
+[[nodiscard]] bool session_plan(Session *session, const Context *context, QueryPlans *plans,
+                                Error *error);
 
 // NULL for a handle that is not in use.
 Frame *session_frame(const Session *session, int handle);

@@ -24,5 +24,5 @@ typedef struct {
 } Application;
 
 // The answer to a GET; *out is NULL for a 404.
-MUST_USE bool rest_get(Arena *arena, const Application *application, const char *path, cJSON **out,
-                       Error *error);
+[[nodiscard]] bool rest_get(Arena *arena, const Application *application, const char *path,
+                            cJSON **out, Error *error);

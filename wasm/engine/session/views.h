@@ -20,19 +20,21 @@ const char *view_full_name(Arena *arena, const char *name, bool global);
 const char *view_bare_name(const View *view);
 View *views_find(const Session *session, const char *name);
 // What spark.table(name) is, analyzed.
-MUST_USE bool view_plan(Command *command, const char *name, const Plan **out, Error *error);
+[[nodiscard]] bool view_plan(Command *command, const char *name, const Plan **out, Error *error);
 
 // `plan` is in the command's arena.
-MUST_USE bool view_create(Command *command, const char *name, const Plan *plan, bool from_text,
-                          bool replace, Error *error);
+[[nodiscard]] bool view_create(Command *command, const char *name, const Plan *plan, bool from_text,
+                               bool replace, Error *error);
 // Leaves the caches alone.
 void view_forget(Session *session, View *view);
 void views_clear(Session *session);
 
-MUST_USE bool view_cache(Command *command, const char *name, StorageLevel level, Error *error);
+[[nodiscard]] bool view_cache(Command *command, const char *name, StorageLevel level, Error *error);
 // As the catalog does it: the caches built on a view made from SQL text go with it.
-MUST_USE bool view_uncache(Command *command, const char *name, const char *cause, Error *error);
-MUST_USE bool view_refresh(Command *command, const char *name, Error *error);
+[[nodiscard]] bool view_uncache(Command *command, const char *name, const char *cause,
+                                Error *error);
+[[nodiscard]] bool view_refresh(Command *command, const char *name, Error *error);
 
 // The view that a member of the request names, as SQL would write it.
-MUST_USE bool command_view_name(Command *command, const char *key, const char **out, Error *error);
+[[nodiscard]] bool command_view_name(Command *command, const char *key, const char **out,
+                                     Error *error);

@@ -38,7 +38,7 @@ typedef struct {
 
 // lexer.c
 
-MUST_USE bool parser_init(Parser *parser, Arena *arena, const char *text, Error *error);
+[[nodiscard]] bool parser_init(Parser *parser, Arena *arena, const char *text, Error *error);
 
 // tokens.c. A `pattern` is a run of keywords and symbols separated by spaces: "GROUP BY".
 
@@ -50,16 +50,16 @@ bool token_is_name(const Token *token);
 const char *upper_text(Parser *parser, const Token *token);
 bool at(const Parser *parser, const char *pattern);
 bool take(Parser *parser, const char *pattern);
-MUST_USE bool expect(Parser *parser, const char *pattern);
+[[nodiscard]] bool expect(Parser *parser, const char *pattern);
 // Allows trailing semicolons.
-MUST_USE bool expect_end(Parser *parser);
+[[nodiscard]] bool expect_end(Parser *parser);
 const char *parse_name(Parser *parser);
 // Adds to `names`: a.b.c, and (a, b, c).
-MUST_USE bool parse_dotted_name(Parser *parser, NameList *names);
-MUST_USE bool parse_name_list(Parser *parser, NameList *names);
+[[nodiscard]] bool parse_dotted_name(Parser *parser, NameList *names);
+[[nodiscard]] bool parse_name_list(Parser *parser, NameList *names);
 const char *parse_table_name(Parser *parser);
 // Counts one level of nesting, which the caller ends with `parser->depth--`.
-MUST_USE bool enter(Parser *parser);
+[[nodiscard]] bool enter(Parser *parser);
 
 // These return NULL.
 void *fail_syntax(Parser *parser);
@@ -78,7 +78,7 @@ int interval_unit(const Token *token);
 // literals.c
 
 // Sets `out` to NULL when no literal comes next.
-MUST_USE bool parse_literal(Parser *parser, const Expr **out);
+[[nodiscard]] bool parse_literal(Parser *parser, const Expr **out);
 Str parse_strings(Parser *parser);
 
 // intervals.c
@@ -93,7 +93,7 @@ const Expr *make_expr(Parser *parser, const Token *start, Expr model);
 // NULL when an operand is.
 const Expr *make_call(Parser *parser, const Token *start, const char *name, ExprList args);
 // Notes one more use of an expression, such as the subject of a CASE, since nested ones multiply.
-MUST_USE bool count_repeat(Parser *parser, const Expr *expr);
+[[nodiscard]] bool count_repeat(Parser *parser, const Expr *expr);
 // Whether it is (a, b) or struct(a, b).
 bool is_row(const Expr *expr);
 const Expr *parse_expr(Parser *parser);
@@ -104,7 +104,7 @@ const Expr *parse_item(Parser *parser);
 const Expr *parse_sort_key(Parser *parser);
 typedef const Expr *ExprParser(Parser *parser);
 // Adds one or more, separated by commas.
-MUST_USE bool parse_list(Parser *parser, ExprParser *parse, ExprList *list);
+[[nodiscard]] bool parse_list(Parser *parser, ExprParser *parse, ExprList *list);
 
 // primaries.c
 
@@ -141,5 +141,5 @@ bool at_bare_alias(const Parser *parser);
 
 // hints.c
 
-MUST_USE bool parse_hints(Parser *parser, ExprList *hints);
+[[nodiscard]] bool parse_hints(Parser *parser, ExprList *hints);
 const Plan *apply_hints(Parser *parser, ExprList hints, const Plan *plan);

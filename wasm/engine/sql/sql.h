@@ -35,15 +35,17 @@ typedef struct {
 } Statement;
 
 // `parameters` fill ":name" markers when they are aliases, and "?" markers otherwise.
-MUST_USE bool sql_parse_statement(const Context *context, const char *text, ExprList parameters,
-                                  Statement *out, Error *error);
+[[nodiscard]] bool sql_parse_statement(const Context *context, const char *text,
+                                       ExprList parameters, Statement *out, Error *error);
 // One expression with an optional alias, as F.expr and selectExpr take it.
-MUST_USE bool sql_parse_expr(const Context *context, const char *text, const Expr **out,
-                             Error *error);
-MUST_USE bool sql_parse_type(Arena *arena, const char *text, const Type **out, Error *error);
+[[nodiscard]] bool sql_parse_expr(const Context *context, const char *text, const Expr **out,
+                                  Error *error);
+[[nodiscard]] bool sql_parse_type(Arena *arena, const char *text, const Type **out, Error *error);
 // "a INT, b STRING", or any single type.
-MUST_USE bool sql_parse_schema(Arena *arena, const char *text, const Type **out, Error *error);
+[[nodiscard]] bool sql_parse_schema(Arena *arena, const char *text, const Type **out, Error *error);
 // The name of a view, with its parts joined by ".".
-MUST_USE bool sql_parse_view_name(Arena *arena, const char *text, const char **out, Error *error);
+[[nodiscard]] bool sql_parse_view_name(Arena *arena, const char *text, const char **out,
+                                       Error *error);
 // What F.col takes: an EXPR_NAME or EXPR_STAR, with dots and backquotes understood.
-MUST_USE bool sql_parse_column_name(Arena *arena, const char *text, const Expr **out, Error *error);
+[[nodiscard]] bool sql_parse_column_name(Arena *arena, const char *text, const Expr **out,
+                                         Error *error);

@@ -20,4 +20,4 @@ Pool *pool_new(int threads);
 void pool_free(Pool *pool);
 
 // A failure ends the tasks after it. The error is that of the earliest task that failed.
-MUST_USE bool pool_run(Pool *pool, const TaskSet *set, Error *error);
+[[nodiscard]] bool pool_run(Pool *pool, const TaskSet *set, Error *error);

@@ -41,7 +41,7 @@ typedef struct {
 
 // Fails once the user has pressed Stop, an earlier task has failed or memory is exhausted.
 // Any loop that can run for long without pulling a batch must call it.
-MUST_USE bool task_check(Task *task, Error *error);
+[[nodiscard]] bool task_check(Task *task, Error *error);
 
 // Runs `work` on the thread that may call the host, and waits for it. A NULL task means that the
 // caller already is that thread.
@@ -55,7 +55,7 @@ __attribute__((format(printf, 2, 3))) void task_warn(Task *task, const char *for
 
 // Waits until every earlier task of the stage has ended or passed its turn, so that what the
 // caller does next happens as if tasks ran one at a time.
-MUST_USE bool task_await_turn(Task *task, Error *error);
+[[nodiscard]] bool task_await_turn(Task *task, Error *error);
 // Promises that this task does nothing more that later ones must wait for.
 void task_pass_turn(Task *task);
 
