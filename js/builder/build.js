@@ -1,7 +1,7 @@
 // Builds a guide into a static site that works from any host and any base path.
 
 import { existsSync } from "node:fs";
-import { cp, mkdir, mkdtemp, readdir, rm, writeFile } from "node:fs/promises";
+import { cp, mkdir, mkdtempDisposable, readdir, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, join, resolve, sep } from "node:path";
 import { writeOffline, writeRuntime } from "../hosting/site-files.js";
@@ -26,19 +26,15 @@ const PACKAGE = new URL("../../", import.meta.url);
 export async function buildGuide({ source, out, run = true }) {
   const guide = readGuide(source);
   await requireReplaceable(out, source);
-  const staging = await mkdtemp(join(tmpdir(), "larder-site-"));
-  try {
-    const site = join(staging, "site");
-    await mkdir(site);
-    await writeSite(guide, site, run);
-    if (existsSync(join(source, "images")))
-      await cp(join(source, "images"), join(site, "images"), { recursive: true });
-    await writeOffline(site);
-    await rm(out, { recursive: true, force: true });
-    await cp(site, out, { recursive: true });
-  } finally {
-    await rm(staging, { recursive: true, force: true });
-  }
+  await using staging = await mkdtempDisposable(join(tmpdir(), "larder-site-"));
+  const site = join(staging.path, "site");
+  await mkdir(site);
+  await writeSite(guide, site, run);
+  if (existsSync(join(source, "images")))
+    await cp(join(source, "images"), join(site, "images"), { recursive: true });
+  await writeOffline(site);
+  await rm(out, { recursive: true, force: true });
+  await cp(site, out, { recursive: true });
 }
 
 /** @param {string} out @param {string} source */

@@ -2,10 +2,10 @@
 
 import { writeFile } from "node:fs/promises";
 import { join, relative, resolve, sep } from "node:path";
-import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { BROWSERS } from "../hosting/browsers.js";
 
-const PACKAGE = fileURLToPath(new URL("../../", import.meta.url));
+const PACKAGE = join(import.meta.dirname, "../..");
 
 /**
  * @param {string} out
@@ -18,6 +18,7 @@ export async function bundle(out, { runtimeFolder, api }) {
     outdir: resolve(out, "assets"),
     entryNames: "[name]-[hash]",
     bundle: true,
+    target: BROWSERS,
     minify: true,
     metafile: true,
     logLevel: "warning",
@@ -27,7 +28,6 @@ export async function bundle(out, { runtimeFolder, api }) {
       ...shared,
       entryPoints: ["js/elements/embed.js", "js/elements/site/site.js"],
       format: "esm",
-      target: "es2022",
       splitting: true,
       loader: { ".css": "text", ".csv": "text", ".py": "text" },
       define: {

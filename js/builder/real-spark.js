@@ -1,10 +1,9 @@
 // Runs a guide's scripts on real PySpark, and tells where its output differs from Larder's.
 
 import { execFile } from "node:child_process";
-import { mkdtemp, readFile, rm, symlink, writeFile } from "node:fs/promises";
+import { mkdtempDisposable, readFile, symlink, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, join, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { ROWS } from "../state/controls.js";
 import { GuideError } from "./guide-error.js";
@@ -16,8 +15,8 @@ import { digest } from "./record.js";
 
 /** @typedef {{ scripts: string, stdout: string, failed: boolean }} Outcome `scripts` is a digest of what ran. */
 
-const RUNNER = fileURLToPath(new URL("run_on_spark.py", import.meta.url));
-const DATASETS = fileURLToPath(new URL("../../datasets/", import.meta.url));
+const RUNNER = join(import.meta.dirname, "run_on_spark.py");
+const DATASETS = join(import.meta.dirname, "../../datasets");
 const SMALL_TABLES = ["kiosko_week.csv", "kiosko_stores.csv", "kiosko_products.csv"];
 
 /** What differs between two runs of Spark itself. A scan line is cut at a width that ids count towards. */
@@ -35,7 +34,8 @@ const scriptsOf = ({ before, script }) => [...before, script];
  */
 export async function runOnSpark(guide, tasks) {
   const python = process.env.PYSPARK_PYTHON ?? "python3";
-  const cwd = await mkdtemp(join(tmpdir(), "larder-spark-"));
+  await using folder = await mkdtempDisposable(join(tmpdir(), "larder-spark-"));
+  const cwd = folder.path;
   /** @param {string[]} args */
   const runPython = (...args) => promisify(execFile)(python, args, { cwd, maxBuffer: 1 << 28 });
   try {
@@ -62,8 +62,6 @@ export async function runOnSpark(guide, tasks) {
       { path: guide.home.path, line: 1 },
       `Real Spark could not be run (${detail}). ${advice}`,
     );
-  } finally {
-    await rm(cwd, { recursive: true, force: true });
   }
 }
 

@@ -10,7 +10,7 @@ import { GuideError } from "./guide-error.js";
 
 /** @import { Block, Cell } from "./fences.js" */
 
-/** @typedef {ReturnType<InstanceType<typeof MarkdownIt>["parse"]>[number]} Token */
+/** @typedef {import("markdown-it").Token} Token */
 
 /**
  * @typedef {object} Page

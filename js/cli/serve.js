@@ -1,6 +1,6 @@
 // `larder serve`: a built site as it is, or a guide that is rebuilt whenever its files change.
 
-import { existsSync, mkdtempSync, rmSync, watch } from "node:fs";
+import { existsSync, mkdtempDisposableSync, watch } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { buildGuide } from "../builder/index.js";
@@ -16,8 +16,8 @@ const NOT_SOURCE = /(^|[\\/])(\.|(dist|node_modules)([\\/]|$))/;
  * @returns {Promise<string>} The folder that holds the latest build to succeed.
  */
 async function buildAndWatch(source) {
-  const out = mkdtempSync(join(tmpdir(), "larder-preview-"));
-  process.on("exit", () => rmSync(out, { recursive: true, force: true }));
+  const { path: out, remove } = mkdtempDisposableSync(join(tmpdir(), "larder-preview-"));
+  process.on("exit", remove);
   await buildGuide({ source, out });
 
   let building = Promise.resolve();

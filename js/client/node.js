@@ -2,6 +2,7 @@
 
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
+import { messageOf } from "../protocol/channel.js";
 import { requireBuiltFiles } from "../runtime/node/built-files.js";
 import { createSpillFolder, removeFolder } from "../runtime/node/file-store.js";
 import { MAX_THREADS, OUTPUT_LIMIT } from "../runtime/platform.js";
@@ -35,7 +36,7 @@ export function createNodeRuntime({
       // Pyodide logs its faults at length, and the client already reports them.
       stderr: true,
     });
-    worker.on("error", (error) => listener.failure(error.message));
+    worker.on("error", (error) => listener.failure(messageOf(error)));
     worker.on("exit", () => {
       process.off("exit", removeSpill);
       removeSpill();

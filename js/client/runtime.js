@@ -113,20 +113,21 @@ export class Runtime {
       stateLost: false,
     };
     this.#unfinished.add(stopper);
-    return new Promise((resolve) => {
-      const finish = () => {
-        this.#unfinished.delete(stopper);
-        resolve(result);
-      };
-      signal.addEventListener("abort", () => {
-        if (this.#running?.result === result || !this.#unfinished.has(stopper)) return;
-        Object.assign(result, { error: STOPPED, stopped: true });
-        finish();
-      });
-      if (options.signal?.aborted) stopper.abort();
-      options.signal?.addEventListener("abort", () => stopper.abort());
-      this.#enqueue(() => this.#execute(options, signal, result)).then(finish);
+    /** @type {PromiseWithResolvers<Protocol.RunResult>} */
+    const { promise, resolve } = Promise.withResolvers();
+    const finish = () => {
+      this.#unfinished.delete(stopper);
+      resolve(result);
+    };
+    signal.addEventListener("abort", () => {
+      if (this.#running?.result === result || !this.#unfinished.has(stopper)) return;
+      Object.assign(result, { error: STOPPED, stopped: true });
+      finish();
     });
+    if (options.signal?.aborted) stopper.abort();
+    options.signal?.addEventListener("abort", () => stopper.abort());
+    this.#enqueue(() => this.#execute(options, signal, result)).then(finish);
+    return promise;
   }
 
   /** Stops the running script and those waiting. */

@@ -36,7 +36,7 @@ function stringsFor(code) {
     detail: "column",
     boost: 1,
   }));
-  return [...columns, ...[...fileColumns.keys()].map((label) => ({ label, detail: "file" }))];
+  return [...columns, ...fileColumns.keys().map((label) => ({ label, detail: "file" }))];
 }
 
 /** @param {() => string} pageCode @returns {CompletionSource} */

@@ -4,9 +4,9 @@ import { createHash } from "node:crypto";
 import { mkdir, readdir, readFile, writeFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { join, relative, sep } from "node:path";
-import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { BUILT_FILES, requireBuiltFiles } from "../runtime/node/built-files.js";
+import { BROWSERS } from "./browsers.js";
 import { SITE_HEADERS } from "./headers.js";
 import { quickenGlue } from "./pyodide-glue.js";
 
@@ -39,11 +39,11 @@ const HOST_FILES = ["service-worker.js", "_headers", ".nojekyll"];
  */
 async function bundle(entry, define) {
   const { outputFiles } = await build({
-    entryPoints: [fileURLToPath(new URL(entry, import.meta.url))],
+    entryPoints: [join(import.meta.dirname, entry)],
     bundle: true,
     minify: true,
     format: "iife",
-    target: "es2022",
+    target: BROWSERS,
     write: false,
     define,
   });

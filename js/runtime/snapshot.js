@@ -38,7 +38,7 @@ export function packSnapshot(snapshot) {
  */
 export function fillHeap(packed, heap) {
   const view = viewOf(packed);
-  for (let at = headerOf(packed).length; at < packed.length; ) {
+  for (let at = headerOf(packed).length; at < packed.length;) {
     const [offset, length] = [view.getUint32(at, true), view.getUint32(at + 4, true)];
     at += PIECE_HEAD_BYTES + length;
     if (at > packed.length) throw new RangeError("The snapshot is cut short.");

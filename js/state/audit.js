@@ -18,7 +18,7 @@ const MOST_SUGGESTIONS = 3;
 
 /** @param {Trace} trace @returns {Finding[]} */
 export function audit(trace) {
-  return [...[...trace.caches.values()].map(judge), ...recomputedFrames(trace).map(suggest)];
+  return [...trace.caches.values().map(judge), ...recomputedFrames(trace).map(suggest)];
 }
 
 /** @param {CacheLedger} cache @returns {Finding} */

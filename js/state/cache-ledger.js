@@ -120,8 +120,7 @@ export class CacheLedger {
     const { partition, rows, overheadBytes = 0, columns } = event;
     this.#balance -= event.cost;
     if (this.#computedBy.has(partition)) this.recomputations++;
-    if ([...this.#computedBy.values()].some((earlier) => earlier !== step))
-      step.refilledCache = true;
+    if (this.#computedBy.values().some((earlier) => earlier !== step)) step.refilledCache = true;
     this.#computedBy.set(partition, step);
     if (event.what === "refused") this.refusals++;
     else this.#contents.set(partition, { rows, overheadBytes, columns: columns ?? [] });

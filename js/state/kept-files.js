@@ -30,9 +30,9 @@ export class KeptFiles {
     this.#sweep();
     const records = await this.#records().catch(() => []);
     const latest = new Map(records.map((record) => [record.label.name, record]));
-    const opened = [...latest.values()].map(async ({ folder, label }) =>
-      this.#describe(folder, label, await hold(folder.name)),
-    );
+    const opened = latest
+      .values()
+      .map(async ({ folder, label }) => this.#describe(folder, label, await hold(folder.name)));
     // Another tab may have removed one meanwhile.
     return (await Promise.allSettled(opened)).flatMap((file) =>
       "value" in file ? file.value : [],
@@ -131,18 +131,17 @@ export class KeptFiles {
 const lockName = (id) => `${ROOT}:${id}`;
 
 /** @param {string} id @returns {Promise<() => Promise<unknown>>} Unlocks. */
-function hold(id) {
-  return new Promise((held, refused) => {
-    const use = () =>
-      new Promise((done) =>
-        held(() => {
-          done(null);
-          return unlocked;
-        }),
-      );
-    /** @type {Promise<unknown>} */
-    const unlocked = navigator.locks.request(lockName(id), { mode: "shared" }, use).catch(refused);
+async function hold(id) {
+  const [held, done] = [Promise.withResolvers(), Promise.withResolvers()];
+  const unlocked = navigator.locks.request(lockName(id), { mode: "shared" }, () => {
+    held.resolve(null);
+    return done.promise;
   });
+  await Promise.race([held.promise, unlocked]);
+  return () => {
+    done.resolve(null);
+    return unlocked;
+  };
 }
 
 /** @param {DOMException} error */

@@ -78,23 +78,24 @@ export class Session {
       log: trace.log,
     };
     onChange?.(run);
-    return new Promise((resolve) => {
-      let started = false;
-      const finish = () => {
-        run.phase = "done";
-        onChange?.(run);
-        resolve(run);
-      };
-      signal?.addEventListener("abort", () => {
-        if (started) return;
-        Object.assign(run, { error: "Stopped.", stopped: true });
-        finish();
-      });
-      this.#queue = this.#queue.then(async () => {
-        started = true;
-        if (!run.stopped) await this.#execute(request, run).then(finish);
-      });
+    /** @type {PromiseWithResolvers<Run>} */
+    const { promise, resolve } = Promise.withResolvers();
+    let started = false;
+    const finish = () => {
+      run.phase = "done";
+      onChange?.(run);
+      resolve(run);
+    };
+    signal?.addEventListener("abort", () => {
+      if (started) return;
+      Object.assign(run, { error: "Stopped.", stopped: true });
+      finish();
     });
+    this.#queue = this.#queue.then(async () => {
+      started = true;
+      if (!run.stopped) await this.#execute(request, run).then(finish);
+    });
+    return promise;
   }
 
   /**

@@ -10,19 +10,15 @@ export const carriesCode = (fragment) => fragment.startsWith(PREFIX);
 /** @param {string} code */
 export async function encodeFragment(code) {
   const stream = new Blob([code]).stream().pipeThrough(new CompressionStream("deflate"));
-  const bytes = new Uint8Array(await new Response(stream).arrayBuffer());
-  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-  return PREFIX + VERSION + base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+  const bytes = await new Response(stream).bytes();
+  return PREFIX + VERSION + bytes.toBase64({ alphabet: "base64url", omitPadding: true });
 }
 
 /** @param {string} fragment @throws If the link is damaged, too large or from a later version. */
 export async function decodeFragment(fragment) {
   if (!fragment.startsWith(PREFIX + VERSION))
     throw new Error("This link is not in a form that this Larder can read.");
-  const base64 = fragment
-    .slice((PREFIX + VERSION).length)
-    .replaceAll("-", "+")
-    .replaceAll("_", "/");
+  const base64 = fragment.slice((PREFIX + VERSION).length);
   let total = 0;
   const limit = new TransformStream({
     transform(chunk, output) {
@@ -32,7 +28,7 @@ export async function decodeFragment(fragment) {
     },
   });
   try {
-    const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+    const bytes = Uint8Array.fromBase64(base64, { alphabet: "base64url" });
     const inflated = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
     return await new Response(inflated.pipeThrough(limit)).text();
   } catch {

@@ -255,9 +255,9 @@ export class Trace {
   /** Stopping frees everything, so the run is judged by what it held just before. */
   #endSession() {
     const { steps } = this.log;
-    const stopped = [...this.caches.values()].some(
-      (cache) => cache.releasedBy === "stop" && cache.history.at(-1)?.step === this.#step,
-    );
+    const stopped = this.caches
+      .values()
+      .some((cache) => cache.releasedBy === "stop" && cache.history.at(-1)?.step === this.#step);
     if (stopped && steps.length > 1) this.log.held = steps[steps.length - 2].held;
     this.held = { memoryBytes: 0, diskBytes: 0 };
     this.#step = null;

@@ -3,7 +3,6 @@
 import { execFileSync } from "node:child_process";
 import { closeSync, existsSync, openSync, renameSync, writeSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 
 const ORDERS =
   "order_id STRING, franchise_id INT, store_id STRING, product_id STRING, quantity INT, " +
@@ -79,7 +78,7 @@ export function writeFile(folder, file) {
   const path = join(folder, file.name);
   if (existsSync(path)) return;
   if (!file.row) {
-    const generator = fileURLToPath(new URL("../../datasets/make_data.py", import.meta.url));
+    const generator = join(import.meta.dirname, "../../datasets/make_data.py");
     execFileSync("python3", [generator, file.name], { cwd: folder });
     return;
   }

@@ -2,11 +2,10 @@
 
 import { copyFile, mkdir, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { writeRuntime } from "../../js/hosting/site-files.js";
 
-export const local = (path) => fileURLToPath(new URL(path, import.meta.url));
+export const local = (path) => join(import.meta.dirname, path);
 
 export const FOLDER = local("../../build/bench");
 

@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import { test } from "node:test";
-import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { readGuide } from "../../js/builder/source.js";
 import { assertAccessible, codeOf, reach, run, setCode, startGuide } from "./support/guide.js";
 
 const { url, open } = await startGuide();
-const { lessons } = readGuide(fileURLToPath(new URL("../../site", import.meta.url)));
+const { lessons } = readGuide(join(import.meta.dirname, "../../site"));
 const PHONE_IN_THE_DARK = { viewport: { width: 375, height: 700 }, colorScheme: "dark" };
 
 /** The table under a comparison's charts: for each script, each row's byte counts. */

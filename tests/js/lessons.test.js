@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
-import { fileURLToPath } from "node:url";
 import { checkGuide } from "../../js/builder/index.js";
 import { readGuide } from "../../js/builder/source.js";
 
-const source = fileURLToPath(new URL("../../site", import.meta.url));
+const source = join(import.meta.dirname, "../../site");
 
 test("every script prints what real Spark did, every solution passes, and no starting code does", async () => {
   // record-lessons.js writes this file.

@@ -82,13 +82,12 @@ test("blocks spill to temporary files", async () => {
   assert.equal(await printed(SPILL, "spill"), scripts.SPILLED);
 });
 
-test("the build without threads gives the same totals, and says why it cannot spill", async (t) => {
+test("the build without threads spills too, and gives the same totals", async (t) => {
   const single = createNodeRuntime({ threads: 0 });
   t.after(() => single.close());
   const { stdout, stderr } = await single.run({ code: SPILL });
-  const canSpill = single.status.value.capabilities.storage === "ready";
-  assert.equal(stdout, canSpill ? scripts.SPILLED : scripts.RECOMPUTED);
-  assert.equal(stderr.includes("Larder: "), !canSpill);
+  assert.equal(stdout, scripts.SPILLED);
+  assert.doesNotMatch(stderr, /Larder: /);
 });
 
 test("a flood is cut, comes in few pieces, and the script still ends", async () => {

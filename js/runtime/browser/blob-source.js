@@ -10,7 +10,7 @@ const copiesFolder = async () =>
 /** Removes the temporary copies that are no longer in use. One whose handle is open cannot be removed. */
 export async function sweepFileCopies() {
   try {
-    const folder = /** @type {any} */ (await copiesFolder());
+    const folder = await copiesFolder();
     for await (const name of folder.keys()) folder.removeEntry(name).catch(() => {});
   } catch {
     // There is no private file system here.

@@ -2,9 +2,8 @@
 
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 
-export const BUILT_FILES = fileURLToPath(new URL("../../../build/runtime", import.meta.url));
+export const BUILT_FILES = join(import.meta.dirname, "../../../build/runtime");
 
 export function requireBuiltFiles() {
   if (existsSync(join(BUILT_FILES, "python.zip"))) return;

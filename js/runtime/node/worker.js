@@ -5,7 +5,6 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { totalmem } from "node:os";
 import { dirname, join } from "node:path";
-import { pathToFileURL } from "node:url";
 import { Worker, workerData } from "node:worker_threads";
 import { loadPyodide, version } from "pyodide";
 import { serveClient } from "../worker.js";
@@ -60,9 +59,7 @@ serveClient(port, {
 
   async pythonCode() {
     const indexURL = dirname(require.resolve("pyodide/package.json"));
-    const { default: createModule } = await import(
-      pathToFileURL(join(indexURL, "pyodide.asm.mjs")).href
-    );
+    const { default: createModule } = require(join(indexURL, "pyodide.asm.mjs"));
     const lockInfo = require("pyodide/pyodide-lock.json").info;
     return { loadPyodide, createModule, lockInfo, options: { indexURL, stdLibURL: pythonArchive } };
   },

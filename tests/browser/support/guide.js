@@ -3,12 +3,12 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import { join } from "node:path";
 import { after } from "node:test";
-import { fileURLToPath } from "node:url";
 import { serveFolder } from "../../../js/hosting/server.js";
 import { launchChromium } from "./browsers.js";
 
-export const DIST = fileURLToPath(new URL("../../../dist", import.meta.url));
+export const DIST = join(import.meta.dirname, "../../../dist");
 const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
 
 /** Serves dist/ under a sub-path until the file's tests are over. */

@@ -1,6 +1,6 @@
 // Scripts and small steps that the runtime's tests share, under Node and in browsers.
 
-import { mkdtemp, rm } from "node:fs/promises";
+import { mkdtempDisposable } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
@@ -52,7 +52,7 @@ export function runAndStop(code, runtime = globalThis.runtime) {
 }
 
 export async function temporaryFolder(t) {
-  const folder = await mkdtemp(join(tmpdir(), "larder-test-"));
-  t.after(() => rm(folder, { recursive: true, force: true }));
-  return folder;
+  const { path, remove } = await mkdtempDisposable(join(tmpdir(), "larder-test-"));
+  t.after(remove);
+  return path;
 }
