@@ -10,6 +10,10 @@ const EDITS = [
 
 /** A variable for each export, and the function that sets them: over a third of the glue. */
 const EXPORT_VARIABLES = /var ([\w,]+);function assignWasmExports\(wasmExports\)\{([^}]+)\}/;
+/** All that the function may hold, since any other statement could not safely be dropped. */
+const BINDING = /^(\w+=|Module\["\w+"\]=)+wasmExports\["\w+"\](\.value>>>0)?$/;
+
+const CHANGED = "Pyodide's glue has changed, so it cannot be edited.";
 
 /**
  * @param {string} glue The text of pyodide.asm.mjs.
@@ -18,6 +22,8 @@ const EXPORT_VARIABLES = /var ([\w,]+);function assignWasmExports\(wasmExports\)
 export function quickenGlue(glue, loader) {
   const edited = EDITS.reduce((text, [found, edit]) => replaceOnce(text, found, edit), glue);
   const [all = "", variables = "", assignments = ""] = edited.match(EXPORT_VARIABLES) ?? [];
+  const bindings = assignments.split(";");
+  if (!bindings.every((binding) => BINDING.test(binding))) throw new Error(CHANGED);
   const used = new Set((replaceOnce(edited, all, " ") + loader).match(/\w+/g));
   /** @param {string} assignment Such as `_free=Module["_free"]=wasmExports["free"]`. */
   const isUsed = (assignment) =>
@@ -25,7 +31,7 @@ export function quickenGlue(glue, loader) {
       .replace(/=wasmExports.*/, "")
       .match(/\w+/g)
       ?.some((name) => name !== "Module" && used.has(name));
-  const kept = assignments.split(";").filter(isUsed).join(";");
+  const kept = bindings.filter(isUsed).join(";");
   const named = new Set(kept.match(/\w+/g));
   const declared = variables.split(",").filter((name) => named.has(name) || used.has(name));
   return replaceOnce(
@@ -38,6 +44,6 @@ export function quickenGlue(glue, loader) {
 /** @param {string} text @param {string} found @param {string} replacement */
 function replaceOnce(text, found, replacement) {
   const parts = text.split(found);
-  if (parts.length !== 2) throw new Error("Pyodide's glue has changed, so it cannot be edited.");
+  if (parts.length !== 2) throw new Error(CHANGED);
   return parts.join(replacement);
 }
