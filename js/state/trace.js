@@ -289,11 +289,11 @@ function isPeek({ name, children }, limited = false) {
 }
 
 /**
- * Whether a plan reads all of its source before it gives a first row.
+ * Whether a plan reads whole partitions of its source before it gives a first row.
  * @param {PlanNode} node
  * @returns {boolean}
  */
 function needsAllRows({ name, children }) {
   if (name.startsWith("Broadcast") && children.length === 1) return false;
-  return /Exchange|Aggregate|TakeOrdered/.test(name) || children.some(needsAllRows);
+  return /Exchange|Aggregate|Sort|TakeOrdered/.test(name) || children.some(needsAllRows);
 }
