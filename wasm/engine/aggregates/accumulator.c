@@ -167,7 +167,8 @@ bool accumulator_keep(Accumulator *self, int field, int group, Value value, Erro
     char *bytes = value.s.length <= old.length ? (char *)old.bytes
                                                : arena_try_raw(self->heap, value.s.length);
     if (!bytes) return memory_fail(error);
-    value.s.bytes = memcpy(bytes, value.s.bytes, value.s.length);
+    bytes_copy(bytes, value.s.bytes, value.s.length);
+    value.s.bytes = bytes;
   } else if (type_is_nested(column->type)) {
     value = value_copy(self->heap, column->type, value);
   }

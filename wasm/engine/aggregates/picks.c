@@ -50,7 +50,16 @@ static bool keep_extreme_strings(Accumulator *self, const Vector *input, const i
                                  int rows, Error *error) {
   const Str *texts = input->data, *kept = self->fields[0].data;
   const uint8_t *empty = self->fields[0].nulls;
-  for (int i = 0, sign = self->variant; i < rows; i++) {
+  int sign = self->variant, first = 0;
+  // With one group, only the batch's own extreme need be offered.
+  if (!groups && !input->nulls && rows > 0) {
+    Str best = texts[0];
+    for (int i = 1; i < rows && !input->constant; i++) {
+      if (text_compare(texts[i], best) == sign) best = texts[first = i];
+    }
+    rows = first + 1;
+  }
+  for (int i = first; i < rows; i++) {
     int group = group_at(groups, i);
     if ((empty[group] || text_compare(texts[i], kept[group]) == sign) && !vector_is_null(input, i))
       TRY(accumulator_keep(self, 0, group, (Value){.s = texts[i]}, error));

@@ -7,6 +7,8 @@
 #include <stddef.h>
 #include <string.h>
 
+#include "base/bytes.h"
+
 typedef struct Arena Arena;
 
 typedef struct {
@@ -28,7 +30,10 @@ static inline bool buffer_reserve(Buffer *buffer, size_t extra) {
 
 static inline void buffer_append(Buffer *buffer, const void *bytes, size_t length) {
   if (length == 0 || !buffer_reserve(buffer, length)) return;
-  memcpy(buffer->data + buffer->length, bytes, length);
+  if (__builtin_constant_p(length))
+    memcpy(buffer->data + buffer->length, bytes, length);
+  else
+    bytes_copy(buffer->data + buffer->length, bytes, length);
   buffer->length += length;
 }
 

@@ -7,6 +7,9 @@
 
 #include "base/numbers.h"
 
+// Touches only the runs themselves.
+void bytes_copy(void *to, const void *from, size_t length);
+
 enum { COPY_OVERRUN = 16 };
 
 // May read and write up to COPY_OVERRUN bytes past the end of each run.

@@ -28,46 +28,57 @@ uint8_t *call_writable_nulls(Call *call, Vector *out, int rows) {
   return out->nulls;
 }
 
-ALWAYS_INLINE void load(const Vector *vector, int row, Value *out) {
-  out->null = vector_is_null(vector, row);
+// Spreads some rows of an operand over every `stride`th value.
+static void load(const Vector *vector, int first, int count, Value *out, int stride) {
   switch (vector->type->layout) {
-#define X(layout, ctype, member) \
-  case LAYOUT_##layout: out->member = ((const ctype *)vector->data)[row]; break;
+#define X(layout, ctype, member)                                         \
+  case LAYOUT_##layout:                                                  \
+    for (int i = 0; i < count; i++)                                      \
+      out[i * stride].member = ((const ctype *)vector->data)[first + i]; \
+    break;
     ALL_LAYOUTS(X)
 #undef X
   }
+  for (int i = 0; vector->nulls && i < count; i++) out[i * stride].null = vector->nulls[first + i];
 }
 
-ALWAYS_INLINE void store(Vector *vector, int row, const Value *value) {
-  switch (vector->type->layout) {
-#define X(layout, ctype, member) \
-  case LAYOUT_##layout: ((ctype *)vector->data)[row] = (ctype)value->member; break;
+// Returns whether any is null.
+static bool store(const Value *results, int first, int count, Vector *out) {
+  bool any_null = false;
+  for (int i = 0; i < count; i++) any_null |= out->nulls[first + i] = results[i].null;
+  switch (out->type->layout) {
+#define X(layout, ctype, member)                                                                \
+  case LAYOUT_##layout:                                                                         \
+    for (int i = 0; i < count; i++)                                                             \
+      ((ctype *)out->data)[first + i] = results[i].null ? (ctype){} : (ctype)results[i].member; \
+    break;
     ALL_LAYOUTS(X)
 #undef X
   }
+  return any_null;
 }
 
+// Operands and results are moved a few rows at a time, so the loop over rows knows no types.
 bool call_each_row(Call *call, RowBody *body, const Vector *args, int rows, Vector *out) {
-  int width = call->count + call->captured, varying_count = 0;
-  Value *values = NEW_ARRAY(call->arena, Value, width);
-  int *varying = RAW_ARRAY(call->arena, int, width);
-  for (int i = 0; i < width; i++) {
-    if (args[i].constant) load(&args[i], 0, &values[i]);
-    if (!args[i].constant) varying[varying_count++] = i;
-  }
+  enum { ROWS_AT_A_TIME = 64 };
+  int width = call->count + call->captured, step = MIN(rows, ROWS_AT_A_TIME);
+  Value *values = NEW_ARRAY(call->arena, Value, width * step),
+        *results = RAW_ARRAY(call->arena, Value, step);
   out->nulls = call_is_strict(call) ? merge_nulls(call, args, rows) : NULL;
-  uint8_t *nulls = call_writable_nulls(call, out, rows), any_null = 0;
-  for (int row = 0; row < rows; row++) {
-    Value result = {.decimal = 0};
-    if (!nulls[row]) {
-      for (int i = 0; i < varying_count; i++) load(&args[varying[i]], row, &values[varying[i]]);
-      call->text->length = 0;
-      TRY(body(call, values, &result));
-      nulls[row] = result.null;
-      if (result.null) result.decimal = 0;
+  const uint8_t *skipped = call_writable_nulls(call, out, rows);
+  bool any_null = false;
+  for (int first = 0; first < rows; first += step) {
+    int count = MIN(step, rows - first);
+    for (int a = 0; a < width; a++) {
+      if (first == 0 || !args[a].constant) load(&args[a], first, count, values + a, width);
     }
-    store(out, row, &result);
-    any_null |= nulls[row];
+    for (int i = 0; i < count; i++) {
+      results[i].decimal = 0;
+      if ((results[i].null = skipped[first + i])) continue;
+      call->text->length = 0;
+      TRY(body(call, values + i * width, &results[i]));
+    }
+    any_null |= store(results, first, count, out);
   }
   if (!any_null) out->nulls = NULL;
   return true;
@@ -100,7 +111,7 @@ bool call_new_text(Call *call, uint64_t length, char **bytes, Value *out) {
 bool call_copy_text(Call *call, Str text, Value *out) {
   char *bytes;
   TRY(call_new_text(call, text.length, &bytes, out));
-  if (text.length) memcpy(bytes, text.bytes, text.length);
+  bytes_copy(bytes, text.bytes, text.length);
   return true;
 }
 

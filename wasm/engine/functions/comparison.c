@@ -241,7 +241,7 @@ static bool bind_extreme(const Context *context, Expr *call, Error *error) {
 
 static bool extreme(Call *call, const Value *args, Value *out) {
   *out = extreme_of(call->expr->type, (Items){args, (uint32_t)call->count},
-                    expr_is_call(call->expr, "greatest"));
+                    call->expr->function->name[0] == 'g');
   return true;
 }
 

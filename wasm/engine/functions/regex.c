@@ -9,13 +9,19 @@
 
 enum { MAX_MATCH_KIB = 64 << 10 };
 
+enum { UNASKED, MATCHES, DIFFERS };
+
 struct Regex {
   Buffer *source;
   pcre2_code *code;
   pcre2_match_data *match;
   pcre2_match_context *limits;
-  const PCRE2_SIZE *offsets;
+  PCRE2_SIZE *offsets;
+  // Starting PCRE2 costs far more than matching one character, so its verdicts on ASCII are kept.
+  PatternShape shape;
+  uint8_t verdicts[128];
   Str text;
+  bool ascii;
   uint32_t next, options;
   bool inside_pair;  // Java would now search from between two surrogates
 };
@@ -67,6 +73,8 @@ static bool compile(Call *call, Regex *regex, Str pattern) {
   regex->match = pcre2_match_data_create_from_pattern(regex->code, NULL);
   if (!regex->match) return memory_fail(call->error);
   regex->offsets = pcre2_get_ovector_pointer(regex->match);
+  regex->shape = regex_shape(pattern);
+  memset(regex->verdicts, UNASKED, sizeof regex->verdicts);
   return true;
 }
 
@@ -99,7 +107,28 @@ void regex_start(Regex *regex, Str text) {
   regex->text = text;
   regex->next = 0;
   regex->inside_pair = false;
-  regex->options = text_is_ascii(text) ? PCRE2_NO_UTF_CHECK : 0;
+  regex->ascii = text_is_ascii(text);
+  regex->options = regex->ascii ? PCRE2_NO_UTF_CHECK : 0;
+}
+
+// As pcre2_match, for ASCII text and a pattern of one character or a run of them.
+static int match_by_verdicts(Regex *regex) {
+  const uint8_t *bytes = (const uint8_t *)regex->text.bytes;
+  uint32_t start = regex->next, end = start;
+  while (end < regex->text.length && (regex->shape == SHAPE_RUN || end == start)) {
+    uint8_t *verdict = &regex->verdicts[bytes[end]];
+    if (*verdict == UNASKED) {
+      int result = pcre2_match(regex->code, bytes + end, 1, 0, 0, regex->match, regex->limits);
+      if (result < PCRE2_ERROR_NOMATCH) return result;
+      *verdict = result > 0 ? MATCHES : DIFFERS;
+    }
+    if (*verdict == DIFFERS && end > start) break;
+    end++;
+    if (*verdict == DIFFERS) start = end;
+  }
+  regex->offsets[0] = start;
+  regex->offsets[1] = end;
+  return end > start ? 1 : PCRE2_ERROR_NOMATCH;
 }
 
 bool regex_next(Regex *regex, bool *found, Error *error) {
@@ -108,8 +137,10 @@ bool regex_next(Regex *regex, bool *found, Error *error) {
   if (regex->next > text.length) return true;
   if (regex->inside_pair)
     return error_unsupported(error, "an empty match just before a character such as an emoji");
-  int result = pcre2_match(regex->code, (PCRE2_SPTR)text.bytes, text.length, regex->next,
-                           regex->options, regex->match, regex->limits);
+  int result = regex->shape && regex->ascii
+                   ? match_by_verdicts(regex)
+                   : pcre2_match(regex->code, (PCRE2_SPTR)text.bytes, text.length, regex->next,
+                                 regex->options, regex->match, regex->limits);
   if (result == PCRE2_ERROR_NOMATCH) return true;
   if (result <= PCRE2_ERROR_UTF8_ERR1 && result >= PCRE2_ERROR_UTF8_ERR21) {
     return error_unsupported(error, "regular expressions over text that is not valid UTF-8");

@@ -21,3 +21,7 @@ Str regex_group(const Regex *regex, int group);
 // Rewrites Java's syntax as PCRE2's. What the two would read differently is refused.
 typedef enum { PATTERN_TRANSLATED, PATTERN_INVALID, PATTERN_UNSUPPORTED } Translation;
 Translation regex_translate(Str pattern, Buffer *out);
+
+// Whether a valid pattern is one character or class of them, by itself or before a plus.
+typedef enum { SHAPE_OTHER, SHAPE_CHARACTER, SHAPE_RUN } PatternShape;
+PatternShape regex_shape(Str pattern);

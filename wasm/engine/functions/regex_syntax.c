@@ -152,3 +152,24 @@ Translation regex_translate(Str pattern, Buffer *out) {
   bool differs = translator.ignores_case && translator.beyond_ascii && !translator.unicode_case;
   return differs ? PATTERN_UNSUPPORTED : PATTERN_TRANSLATED;
 }
+
+PatternShape regex_shape(Str pattern) {
+  Translator t = {.rest = pattern};
+  char first = peek(&t, 0);
+  if (first == '[') {
+    drop(&t, peek(&t, 1) == '^' ? 2 : 1);
+    do {
+      bool escaped = peek(&t, 0) == '\\';
+      if (escaped && is_one_of(peek(&t, 1), "QEc")) return SHAPE_OTHER;
+      drop(&t, 1 + escaped);
+    } while (t.rest.length > 0 && peek(&t, 0) != ']');
+  } else if (first == '\\') {
+    if (isalnum((unsigned char)peek(&t, 1)) && !is_one_of(peek(&t, 1), "dDsSwWnrt"))
+      return SHAPE_OTHER;
+    drop(&t, 1);
+  } else if (is_one_of(first, "^$|()")) {
+    return SHAPE_OTHER;
+  }
+  if (t.rest.length == 1) return SHAPE_CHARACTER;
+  return t.rest.length == 2 && peek(&t, 1) == '+' ? SHAPE_RUN : SHAPE_OTHER;
+}

@@ -27,7 +27,7 @@ static bool bind_concat(const Context *context, Expr *call, Error *error) {
 }
 
 static char *put(char *at, Str text) {
-  if (text.length) memcpy(at, text.bytes, text.length);
+  bytes_copy(at, text.bytes, text.length);
   return at + text.length;
 }
 
