@@ -16,6 +16,7 @@ static void expect(bool holds, const char *what) {
 
 static void check_full_file(void) {
   static char bytes[1 << 18];
+  // NOLINTNEXTLINE(bugprone-command-processor): the command is a constant.
   FILE *checker = popen("openssl dgst -sha256 | grep -q " SHA_256, "w");
   Random random = random_new(1);
   Dataset dataset;

@@ -165,7 +165,7 @@ static const Expr *read_literal(Arena *arena, const char *text) {
     return expr_string(arena, arena_substring(arena, text + 1, strcspn(text + 1, "'")));
   if (*text == 't' || *text == 'f') return expr_boolean(arena, *text == 't');
   if (*text == 'n') return expr_null(arena, type_of(TYPE_NULL));
-  return expr_int(arena, atoi(text));
+  return expr_int(arena, (int32_t)strtol(text, NULL, 10));
 }
 
 // The type that an operand of type `from` is cast to in order to join the family, or NULL.

@@ -202,8 +202,8 @@ static bool parse_parallelism(const cJSON *values, int *slots, Error *error) {
   const char *master = json_string(values, "spark.master", "local[*]");
   const char *stated = json_string(values, "spark.default.parallelism", NULL);
   int count, length = 0;
-  if (strcmp(master, "local") == 0)
-    *slots = 1;
+  if (strcmp(master, "local") == 0) *slots = 1;
+  // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): six digits fit.
   else if (sscanf(master, "local[%6d]%n", &count, &length) == 1 && length && !master[length] &&
            count > 0)
     *slots = count;

@@ -89,6 +89,7 @@ static bool select_entries(cJSON *list, const char *id_key, const char *rest, cJ
     return true;
   }
   *out = NULL;
+  // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): nine digits fit.
   bool by_id = sscanf(rest, "/%9d%n", &id, &length) == 1;
   bool attempts = strcmp(id_key, "stageId") == 0;
   bool known = by_id && (!rest[length] || (attempts && strcmp(rest + length, "/0") == 0));
