@@ -48,6 +48,27 @@ const queries = {
     WHERE unit_price BETWEEN 1 AND 40 GROUP BY 1 HAVING count(*) > 100`,
 };
 
+// These are timed over the cache alone, where reading the file hides nothing.
+const cachedQueries = {
+  "1 million string groups":
+    "SELECT count(*), max(n) FROM (SELECT substr(order_id, 1, 7), count(*) n FROM t GROUP BY 1)",
+  "Distinct strings": "SELECT count(DISTINCT order_id) FROM t",
+  "By day":
+    "SELECT count(*), max(r) FROM (SELECT CAST(order_ts AS DATE), sum(revenue) r FROM t GROUP BY 1)",
+  Rollup:
+    "SELECT count(*), max(r) FROM (SELECT sum(revenue) r FROM t GROUP BY ROLLUP(store_id, product_id))",
+  "Deviation and correlation":
+    "SELECT store_id, stddev(revenue), corr(quantity, revenue) FROM t GROUP BY 1",
+  Median: "SELECT store_id, median(revenue) FROM t GROUP BY 1",
+  "Decimal sum": `SELECT store_id, CAST(sum(CAST(unit_price AS DECIMAL(10, 2)) * quantity) AS DOUBLE)
+    FROM t GROUP BY 1`,
+  "String functions": "SELECT max(concat(lower(order_id), '-', store_id)) FROM t",
+  "Regular expression":
+    "SELECT count(*) FROM t WHERE regexp_extract(order_id, 'ORD-([0-9]+)', 1) = '77'",
+  "Semi join":
+    "SELECT count(*) FROM t WHERE franchise_id IN (SELECT franchise_id FROM t WHERE revenue > 590)",
+};
+
 const SORTED = "SELECT order_ts, order_id FROM t ORDER BY order_ts, order_id";
 const sort = {
   name: "Full sort",
@@ -56,10 +77,11 @@ const sort = {
   check: `spark.sql("${SORTED}").tail(3)`,
 };
 
-const general = [...Object.entries(queries).map(([name, sql]) => ({ name, sql })), sort];
+const listed = (table) => Object.entries(table).map(([name, sql]) => ({ name, sql }));
+const general = [...listed(queries), sort];
 const others = [
   ...general,
-  ...general.map((query) => ({
+  ...[...general, ...listed(cachedQueries)].map((query) => ({
     ...query,
     name: `${query.name}, cached`,
     cached: "MEMORY_AND_DISK_DESER",
