@@ -84,7 +84,7 @@ fuzz:
 run-fuzzers: ARGS ?= -seed=1 -runs=20000 -max_total_time=20
 run-fuzzers: $(FUZZERS:%=$(OUT)/fuzzers/%)
 	@for name in $(FUZZERS); do echo "fuzz $$name"; mkdir -p $(OUT)/corpus/$$name; \
-	  $(OUT)/fuzzers/$$name -artifact_prefix=$(OUT)/ -verbosity=0 $(ARGS) $(OUT)/corpus/$$name \
+	  $(OUT)/fuzzers/$$name -artifact_prefix=$(OUT)/ -verbosity=0 -print_funcs=0 $(ARGS) $(OUT)/corpus/$$name \
 	    $$(ls -d ../tests/fuzz/seeds/$$name 2>/dev/null) || exit; done
 
 # The WebAssembly host is left out, since only Emscripten has its headers.

@@ -14,22 +14,27 @@ static const char PATH[] = "csv_reader_test.csv";
 
 #define PICK(random, choices) choices[random_below(random, COUNT_OF(choices))]
 
-// `mess` is how many fields in a thousand are unusual.
+// `mess` is how many fields in a thousand are unusual. If it is negative, the file keeps to RFC
+// 4180, and its quoted fields use all that allows.
 static void write_field(Random *random, const CsvOptions *options, int mess, bool quoted,
                         Buffer *out) {
   static const char *const BITS[] = {"\"", "\"", "\"\"", "\\", "\\\"", "'", ",",        "\t",
                                      " ",  "\n", "\r\n", "\r", "#",    "a", "\xc3\xa9", "\xff"};
+  static const char *const ESCAPED[] = {
+      "\"\"", "\"\"", "\n", "\r\n", "\r", ",", "a few more words"};
   bool unusual = random_below(random, 1000) < mess;
   quoted ^= unusual && random_below(random, 2);
   if (quoted) buffer_char(out, options->quote);
   buffer_repeat(out, 'x', (size_t)random_below(random, random_below(random, 50) ? 9 : 300));
   for (int bits = unusual ? random_below(random, 4) : 0; bits > 0; bits--)
     buffer_text(out, PICK(random, BITS));
+  for (int bits = quoted && mess < 0 ? random_below(random, 4) : 0; bits > 0; bits--)
+    buffer_text(out, ESCAPED[random_below(random, options->multi_line ? COUNT_OF(ESCAPED) : 2)]);
   if (quoted) buffer_char(out, options->quote);
 }
 
 static Str random_file(Arena *arena, Random *random, const CsvOptions *options, LineEnding ending) {
-  static const int MESS[] = {0, 0, 1, 30, 600}, ROWS[] = {1, 3, 20, 1500};
+  static const int MESS[] = {-1, -1, 0, 1, 30, 600}, ROWS[] = {1, 3, 20, 1500};
   static const char *const ENDINGS[] = {"\n", "\r\n", "\r"};
   int mess = PICK(random, MESS), width = 1 + random_below(random, 6),
       quoted = random_below(random, 3);

@@ -40,14 +40,16 @@ static void dump_field(Str field, Buffer *out) {
 }
 
 void csv_dump_window(const Records *records, Buffer *out) {
+  Arena *arena = arena_new();
   for (int row = 0; row < records->count; row++) {
     for (uint32_t column = 0; column < records_get(records, row).width; column++) {
       Str field;
-      records_column(records, (int)column, (Selection){row, 1, NULL}, &field);
+      if (!records_column(records, arena, (int)column, (Selection){row, 1, NULL}, &field)) abort();
       dump_field(field, out);
     }
     buffer_char(out, '\n');
   }
+  arena_release(arena);
 }
 
 static uint32_t line_length(Str text, bool lone_cr_ends) {
@@ -61,7 +63,7 @@ static uint32_t line_length(Str text, bool lone_cr_ends) {
 void csv_dump_plainly(Arena *arena, const CsvOptions *options, Str text, LineEnding ending,
                       Buffer *out) {
   FieldSink sink = {options, options->empty_text, buffer_new(arena),
-                    arena_raw(arena, text.length * 2 + 2)};
+                    arena_raw(arena, record_room(text.length))};
   for (uint32_t at = 0, taken; at < text.length; at += taken) {
     Str rest = {text.bytes + at, text.length - at};
     Str line = {rest.bytes, line_length(rest, !options->multi_line || ending == ENDING_CR)};

@@ -13,6 +13,7 @@ const char *const WEEKDAY_NAMES[7] = {"Monday", "Tuesday",  "Wednesday", "Thursd
                                       "Friday", "Saturday", "Sunday"};
 
 int64_t date_from_civil(CivilDate date) {
+  if (date.year >= 1 && date.year <= 1000000) return date_from_recent_civil(date);
   int64_t eras = floor_divide(date.year, 400) - 1;
   date.year = (int32_t)(date.year - eras * 400);
   return eras * DAYS_PER_400_YEARS + date_from_recent_civil(date);

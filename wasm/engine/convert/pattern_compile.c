@@ -98,7 +98,7 @@ static const char *read_quoted(Arena *arena, const char *at, const char *end, St
 }
 
 static int fixed_width(const PatternPart *part) {
-  if (!part_is_number(part)) return 0;
+  if (!part->is_number) return 0;
   if (part->letter == 'y') return part->count == 2 ? 2 : 0;
   return part->count == (part->letter == 'D' ? 3 : 2) ? part->count : 0;
 }
@@ -125,6 +125,7 @@ bool pattern_compile(Arena *arena, Str text, PatternUse use, const Pattern **out
       for (part.letter = c; at < end && *at == c; at++) part.count++;
       if (spark_forbids(&part, use)) return reject(text, &part, error);
       valid &= java_accepts(&part);
+      part.is_number = strchr("yDdFhKkHms", c) || (strchr("MLQq", c) && part.count <= 2);
       pattern->has_era |= c == 'G';
     } else if (c == '\'') {
       at = read_quoted(arena, at, end, &part.text);

@@ -79,7 +79,7 @@ void pattern_format(const Pattern *pattern, int64_t micros, Buffer *out) {
     } else if (part->letter == 'y') {
       int32_t year = moment.date.year;
       write_year(out, pattern->has_era && year <= 0 ? 1 - year : year, part->count);
-    } else if (part_is_number(part)) {
+    } else if (part->is_number) {
       write_number(out, number_of(&moment, part->letter), part->count);
     } else if (part->letter == 'M' || part->letter == 'L') {
       write_name(out, MONTH_NAMES[moment.date.month - 1], part->count);

@@ -6,38 +6,45 @@
 #include "convert/pattern_parts.h"
 #include "convert/scanner.h"
 
-// X(slot, pattern letters, Java's name, lowest, highest)
-#define SLOTS(X)                               \
-  X(YEAR, "y", "Year", -999999999, 999999999)  \
-  X(MONTH, "ML", "MonthOfYear", 1, 12)         \
-  X(DAY, "d", "DayOfMonth", 1, 31)             \
-  X(DAY_OF_YEAR, "D", "DayOfYear", 1, 366)     \
-  X(HOUR, "H", "HourOfDay", 0, 23)             \
-  X(CLOCK_HOUR, "k", "ClockHourOfDay", 1, 24)  \
-  X(HALF_HOUR, "K", "HourOfAmPm", 0, 11)       \
-  X(CLOCK_HALF, "h", "ClockHourOfAmPm", 1, 12) \
-  X(MINUTE, "m", "MinuteOfHour", 0, 59)        \
-  X(SECOND, "s", "SecondOfMinute", 0, 59)      \
-  X(MICRO, "S", "MicroOfSecond", 0, 999999)    \
-  X(AFTERNOON, "a", "AmPmOfDay", 0, 1)         \
-  X(ERA, "G", "Era", 0, 1)                     \
-  X(ZONE, "VzOXxZ", "OffsetSeconds", -64800, 64800)
+// X(slot, Java's name, lowest, highest)
+#define SLOTS(X)                          \
+  X(YEAR, "Year", -999999999, 999999999)  \
+  X(MONTH, "MonthOfYear", 1, 12)          \
+  X(DAY, "DayOfMonth", 1, 31)             \
+  X(DAY_OF_YEAR, "DayOfYear", 1, 366)     \
+  X(HOUR, "HourOfDay", 0, 23)             \
+  X(CLOCK_HOUR, "ClockHourOfDay", 1, 24)  \
+  X(HALF_HOUR, "HourOfAmPm", 0, 11)       \
+  X(CLOCK_HALF, "ClockHourOfAmPm", 1, 12) \
+  X(MINUTE, "MinuteOfHour", 0, 59)        \
+  X(SECOND, "SecondOfMinute", 0, 59)      \
+  X(MICRO, "MicroOfSecond", 0, 999999)    \
+  X(AFTERNOON, "AmPmOfDay", 0, 1)         \
+  X(ERA, "Era", 0, 1)                     \
+  X(ZONE, "OffsetSeconds", -64800, 64800)
 
 typedef enum {
-#define X(slot, letters, name, lowest, highest) SLOT_##slot,
+#define X(slot, name, lowest, highest) SLOT_##slot,
   SLOTS(X)
 #undef X
       SLOT_COUNT
 } Slot;
 
 static const struct {
-  const char *letters, *name;
+  const char *name;
   int32_t lowest, highest;
 } SLOT_RULES[] = {
-#define X(slot, letters, name, lowest, highest) {letters, name, lowest, highest},
+#define X(slot, name, lowest, highest) {name, lowest, highest},
     SLOTS(X)
 #undef X
 };
+
+static const uint8_t SLOT_OF_LETTER[] = {
+    ['y'] = SLOT_YEAR,        ['M'] = SLOT_MONTH,  ['L'] = SLOT_MONTH,      ['d'] = SLOT_DAY,
+    ['D'] = SLOT_DAY_OF_YEAR, ['H'] = SLOT_HOUR,   ['k'] = SLOT_CLOCK_HOUR, ['K'] = SLOT_HALF_HOUR,
+    ['h'] = SLOT_CLOCK_HALF,  ['m'] = SLOT_MINUTE, ['s'] = SLOT_SECOND,     ['S'] = SLOT_MICRO,
+    ['a'] = SLOT_AFTERNOON,   ['G'] = SLOT_ERA,    ['V'] = SLOT_ZONE,       ['z'] = SLOT_ZONE,
+    ['O'] = SLOT_ZONE,        ['X'] = SLOT_ZONE,   ['x'] = SLOT_ZONE,       ['Z'] = SLOT_ZONE};
 
 typedef struct {
   Scanner text;
@@ -64,7 +71,7 @@ static bool take_year(Scanner *text, const PatternPart *part, int32_t *year) {
 
 static bool take_number(Scanner *text, const PatternPart *part, int32_t *number) {
   int most = part->count == 1 ? 9 : part->letter == 'D' ? 3 : 2;
-  int width = scanner_count_digits(text) - part->reserved_digits;
+  int width = part->reserved_digits ? scanner_count_digits(text) - part->reserved_digits : most;
   return scanner_take_number(text, part->count, MIN(MAX(width, part->count), most), number);
 }
 
@@ -126,7 +133,7 @@ static bool take_value(Reading *reading, const PatternPart *part, Slot slot, int
   Scanner *text = &reading->text;
   bool full = part->count == 4;
   if (slot == SLOT_YEAR) return take_year(text, part, value);
-  if (part_is_number(part)) return take_number(text, part, value);
+  if (part->is_number) return take_number(text, part, value);
   switch (slot) {
     case SLOT_MONTH: return take_month_name(text, full, value);
     case SLOT_AFTERNOON: return take_either(text, "AM", "PM", value);
@@ -144,12 +151,13 @@ static bool take_value(Reading *reading, const PatternPart *part, Slot slot, int
 static bool take_part(Reading *reading, const PatternPart *part) {
   if (part->letter == PART_TEXT) {
     Str rest = scanner_rest(&reading->text), text = part->text;
-    TRY(rest.length >= text.length && strncasecmp(rest.bytes, text.bytes, text.length) == 0);
+    TRY(rest.length >= text.length);
+    TRY((text.length == 1 && *rest.bytes == *text.bytes) ||
+        strncasecmp(rest.bytes, text.bytes, text.length) == 0);
     reading->text.at += text.length;
     return true;
   }
-  Slot slot = 0;
-  while (!strchr(SLOT_RULES[slot].letters, part->letter)) slot++;
+  Slot slot = SLOT_OF_LETTER[(int)part->letter];
   Scanner before = reading->text;
   int32_t value;
   if (!take_value(reading, part, slot, &value) ||

@@ -9,6 +9,7 @@ enum { PART_TEXT = 0, PART_OPEN = '[', PART_CLOSE = ']' };
 typedef struct {
   char letter;  // or one of the above; every opening bracket has its closing one
   int count;    // how many times the letter is written
+  bool is_number;
   Str text;
   // A number of varying width leaves this many digits to the fixed-width ones straight after it.
   int reserved_digits;
@@ -18,8 +19,3 @@ struct Pattern {
   LIST(PatternPart) parts;
   bool has_era;  // years then count back from 1 BC
 };
-
-static inline bool part_is_number(const PatternPart *part) {
-  if (part->letter == PART_TEXT) return false;
-  return strchr("yDdFhKkHms", part->letter) || (strchr("MLQq", part->letter) && part->count <= 2);
-}

@@ -20,7 +20,7 @@ typedef struct {
 
 Str *fields_gather(Records *records, Arena *arena, int column, Selection selection, bool decode) {
   Str *fields = RAW_ARRAY(arena, Str, selection.count), null = records->options->null_text;
-  records_column(records, column, selection, fields);
+  if (!records_column(records, arena, column, selection, fields)) return NULL;
   if ((decode || null.length) && !records_decode(records, arena, fields, selection.count))
     return NULL;
   for (int i = 0; null.length && i < selection.count; i++) {

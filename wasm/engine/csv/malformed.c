@@ -11,9 +11,10 @@ static bool start_event(MalformedReport *report, CsvReader *reader, Arena *arena
   int64_t line;
   TRY(csv_line_number(&reader->source, reader->window_offset + found.start, &line, error));
   Str text = record_text(records, found);
-  if (name && column < (int)found.width)
-    records_column(records, column, (Selection){record, 1, NULL}, &text);
-  if (!records_decode(records, arena, &text, 1)) return memory_fail(error);
+  bool of_field = name && column < (int)found.width;
+  if ((of_field && !records_column(records, arena, column, (Selection){record, 1, NULL}, &text)) ||
+      !records_decode(records, arena, &text, 1))
+    return memory_fail(error);
   uint32_t length = MIN(text.length, LONGEST_TEXT);
   while (length < text.length && (text.bytes[length] & 0xC0) == 0x80) length++;
 

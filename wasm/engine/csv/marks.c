@@ -70,27 +70,34 @@ void marks_find_quoted(const CsvOptions *options, const char *text, uint32_t len
   Bytes16 quote = bytes_repeat(options->quote), escape = bytes_repeat(options->escape);
   Bytes16 newline = bytes_repeat('\n'), other_end = bytes_repeat(csv_other_line_end(options));
   uint32_t *into = marks->offsets, line_ends = 0;
-  uint64_t was_inside = 0, was_boundary = 1, was_closing = 0, all_oddities = 0, all_quotes = 0;
+  uint64_t was_inside = 0, was_boundary = 1, was_closing = 0, all_oddities = 0, all_strays = 0,
+           all_quotes = 0;
+  uint64_t doubles = -(uint64_t)(options->escape == options->quote),
+           spans = -(uint64_t)options->multi_line;
   for (uint32_t at = 0; at < length; at += MARK_BLOCK) {
     const char *block = text + at;
     uint64_t quotes = find_either(block, quote, quote);
     uint64_t ends = find_either(block, newline, other_end), odd = 0;
     uint64_t inside = running_parity(quotes) ^ was_inside;
     // A quote left open ends with its line.
-    for (uint64_t unclosed; (unclosed = inside & ends);) {
+    for (uint64_t unclosed; (unclosed = inside & ends & ~spans);) {
       odd |= unclosed & -unclosed;
       inside ^= -(unclosed & -unclosed);
     }
+    uint64_t breaks = ends & inside;
+    ends ^= breaks;
     uint64_t boundaries = (find_either(block, separator, separator) | ends) & ~inside;
     uint64_t closing = quotes & ~inside;
+    uint64_t after_closing = closing << 1 | was_closing;
     odd |= quotes & inside & ~(boundaries << 1 | was_boundary);
-    odd |= (closing << 1 | was_closing) & ~boundaries;
+    odd |= after_closing & ~boundaries;
     odd |= find_either(block, escape, escape) & inside & ~quotes;
     was_inside = -(inside >> 63);
     was_boundary = boundaries >> 63;
     was_closing = closing >> 63;
 
-    all_oddities |= marks->oddities[at / MARK_BLOCK] = odd;
+    all_strays |= odd & ~(after_closing & quotes & doubles);
+    all_oddities |= marks->oddities[at / MARK_BLOCK] = odd | breaks;
     all_quotes |= quotes;
     line_ends += (uint32_t)__builtin_popcountll(ends);
     into = write_offsets(into, boundaries, at);
@@ -98,6 +105,8 @@ void marks_find_quoted(const CsvOptions *options, const char *text, uint32_t len
   marks->count = (uint32_t)(into - marks->offsets);
   marks->line_ends = line_ends;
   marks->any_oddity = all_oddities != 0;
+  marks->any_stray = all_strays != 0;
+  marks->ends_in_quotes = was_inside;
   marks->any_quote = all_quotes != 0;
 }
 

@@ -15,12 +15,15 @@ typedef struct {
   // with any bit set has quoting that splitting at the marks would misread.
   uint64_t *oddities;
   bool any_oddity, any_quote;
+  // Doubled quotes and quoted line breaks are oddities that leave the marks right, if the options
+  // allow them. Any other is stray.
+  bool any_stray, ends_in_quotes;
 } Marks;
 
 // For text without quotes. Any quote is counted in `line_ends`, which then matches no shape of
 // lines: so the caller finds out at no cost that it has to use the other.
 void marks_find_plain(const CsvOptions *options, const char *text, uint32_t length, Marks *marks);
-// Leaves out the separators inside quotes.
+// Leaves out the separators inside quotes, and with multiLine the line ends too.
 void marks_find_quoted(const CsvOptions *options, const char *text, uint32_t length, Marks *marks);
 
 // Whether any byte from `start` to `end`, inclusive, is an oddity.

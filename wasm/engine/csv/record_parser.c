@@ -2,6 +2,7 @@
 // on after its closing quote is kept as written, up to the next separator.
 #include "csv/record_parser.h"
 
+#include "base/simd.h"
 #include "convert/ascii.h"
 
 // What lies ahead: a byte, or one of these.
@@ -51,13 +52,31 @@ static void keep(Parser *parser) {
   skip(parser);
 }
 
+// Keeps what is ahead, and all that follows it up to a byte that may have a meaning.
+static void keep_run(Parser *parser) {
+  const CsvOptions *options = parser->options;
+  keep(parser);
+  for (uint32_t plain = sizeof(Bytes16); plain == sizeof(Bytes16);) {
+    Bytes16 bytes = bytes_load(parser->at);
+    uint32_t meaningful = bytes_mask(
+        (bytes == bytes_repeat(options->quote)) | (bytes == bytes_repeat(options->escape)) |
+        (bytes == bytes_repeat(*options->separator.bytes)) | (bytes == '\n') | (bytes == '\r'));
+    plain = (uint32_t)__builtin_ctz(meaningful |
+                                    1u << MIN((size_t)(parser->end - parser->at), sizeof bytes));
+    memcpy(parser->out, &bytes, sizeof bytes);
+    parser->out += plain;
+    parser->at += plain;
+  }
+  look(parser);
+}
+
 static bool field_goes_on(const Parser *parser) { return parser->ahead >= 0; }
 static bool blank_is_ahead(const Parser *parser) {
   return field_goes_on(parser) && parser->ahead <= ' ';
 }
 
 static Str finish_unquoted(Parser *parser, const char *start) {
-  while (field_goes_on(parser)) keep(parser);
+  while (field_goes_on(parser)) keep_run(parser);
   while (parser->options->trim_trailing && parser->out > start && ascii_is_blank(parser->out[-1])) {
     parser->out--;
   }
@@ -113,7 +132,7 @@ static void read_inside_quotes(Parser *parser) {
     } else if (parser->ahead == escape) {
       read_escape(parser);
     } else {
-      keep(parser);
+      keep_run(parser);
     }
   }
 }

@@ -11,8 +11,11 @@ typedef struct {
   const CsvOptions *options;
   Str quoted_empty;  // what "" gives; any other empty field has a length of 0
   Buffer *fields;    // of Str
-  char *text;        // for their bytes; a record needs at most twice its own length
+  char *text;        // for their bytes
 } FieldSink;
+
+// The most of a sink's `text` that records of this length can need.
+static inline size_t record_room(size_t length) { return 2 * length + 32; }
 
 // Parses the record at the start of `input` as Spark does, whatever its quoting. Returns the bytes
 // that it took up; `*ended` says that the last of them ended its line, rather than running out.

@@ -1,6 +1,7 @@
 // Picks fields out of a window's records.
 #include "csv/records.h"
 
+#include "base/simd.h"
 #include "csv/encoding.h"
 
 Record records_get(const Records *records, int index) {
@@ -36,7 +37,8 @@ static void column_of_listed(const Records *records, uint32_t column, Selection 
   }
 }
 
-void records_column(const Records *records, int column, Selection selection, Str *restrict fields) {
+static void pick_fields(const Records *records, int column, Selection selection,
+                        Str *restrict fields) {
   const char *text = records->text;
   size_t stride = records->stride;
   if (!stride) return column_of_listed(records, (uint32_t)column, selection, fields);
@@ -58,6 +60,45 @@ void records_column(const Records *records, int column, Selection selection, Str
   for (int i = 0; i < selection.count; i++) fields[i] = unquote(fields[i], quote, quoted_empty);
 }
 
+// Copies a field, with its doubled quotes made single and its line breaks made \n.
+static Str unescape(Str field, char quote, LineEnding ending, char *out) {
+  Bytes16 quotes = bytes_repeat(quote), returns = bytes_repeat(ending == ENDING_LF ? quote : '\r');
+  const char *at = field.bytes, *end = at + field.length, *start = out;
+  while (at < end) {
+    Bytes16 bytes = bytes_load(at);
+    memcpy(out, &bytes, sizeof bytes);
+    uint32_t reach = MIN((uint32_t)(end - at), sizeof bytes);
+    uint32_t plain =
+        (uint32_t)__builtin_ctz(bytes_mask((bytes == quotes) | (bytes == returns)) | 1u << reach);
+    at += plain;
+    out += plain;
+    if (plain == reach) continue;
+    bool pair = *at == quote || (ending == ENDING_CRLF && at[1] == '\n');
+    *out++ = pair ? at[1] : ending == ENDING_CR ? '\n' : '\r';
+    at += 1 + pair;
+  }
+  return (Str){start, (uint32_t)(out - start)};
+}
+
+bool records_column(const Records *records, Arena *arena, int column, Selection selection,
+                    Str *fields) {
+  pick_fields(records, column, selection, fields);
+  if (!records->escaped) return true;
+  size_t total = sizeof(Bytes16);
+  for (int i = 0; i < selection.count; i++) total += fields[i].length;
+  char *room = arena_try_raw(arena, total), quote = records->options->quote;
+  TRY(room);
+  for (int i = 0; i < selection.count; i++) {
+    Str field = fields[i];
+    if (field.length == 0 || field.bytes == records->quoted_empty.bytes ||
+        field.bytes[field.length] != quote)
+      continue;
+    fields[i] = unescape(field, quote, records->ending, room);
+    room += fields[i].length;
+  }
+  return true;
+}
+
 bool records_decode(Records *records, Arena *arena, Str *fields, int count) {
   Encoding encoding = records->options->encoding;
   if (records->cleanliness == TEXT_UNCHECKED) {
@@ -77,8 +118,9 @@ const char **records_row(Records *records, Arena *arena, int index) {
   const char **texts = NEW_ARRAY(arena, const char *, width);
   for (int column = 0; column < width; column++) {
     Str field;
-    records_column(records, column, (Selection){index, 1, NULL}, &field);
-    if (!records_decode(records, arena, &field, 1)) return NULL;
+    if (!records_column(records, arena, column, (Selection){index, 1, NULL}, &field) ||
+        !records_decode(records, arena, &field, 1))
+      return NULL;
     texts[column] = arena_substring(arena, field.bytes, field.length);
   }
   return texts;

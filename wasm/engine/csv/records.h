@@ -29,6 +29,9 @@ typedef struct {
   const Str *parsed;
   Marks marks;  // offsets[-1] is -1, the end of the line before the first
   bool quoted;
+  bool escaped;  // fields of one shape have doubled quotes or line breaks
+  LineEnding ending;
+  bool cut_short;  // more text follows, so the last record may be unfinished
   Str quoted_empty;
   const char *empty_string;  // the one empty field that is not null points here; may be NULL
 
@@ -62,9 +65,10 @@ static inline Str record_text(const Records *records, Record record) {
   return (Str){records->text + record.start, record.end - record.start};
 }
 
-// Gives one field of each selected record, without its quotes and still in the file's encoding.
-// A missing field is empty.
-void records_column(const Records *records, int column, Selection selection, Str *fields);
+// Gives one field of each selected record, without its quoting and still in the file's encoding.
+// A missing field is empty. False when memory is refused.
+[[nodiscard]] bool records_column(const Records *records, Arena *arena, int column,
+                                  Selection selection, Str *fields);
 // Makes such fields UTF-8. False when memory is refused.
 [[nodiscard]] bool records_decode(Records *records, Arena *arena, Str *fields, int count);
 // Every field of one record, decoded and terminated. NULL when memory is refused.

@@ -56,6 +56,16 @@ static bool find_one_shape(Records *records) {
   return true;
 }
 
+// Leaves out a last record whose quotes are still open.
+static void drop_unfinished(Records *records) {
+  Marks *marks = &records->marks;
+  char separator = records->options->separator.bytes[0];
+  while (marks->count && records->text[marks->offsets[marks->count - 1]] == separator)
+    marks->count--;
+  records->length = marks->offsets[(int)marks->count - 1] + 1;
+  marks->ends_in_quotes = false;
+}
+
 static void find_marks(Records *records) {
   const CsvOptions *options = records->options;
   if (records->expect_plain) {
@@ -65,13 +75,16 @@ static void find_marks(Records *records) {
   }
   marks_find_quoted(options, records->text, records->length, &records->marks);
   records->quoted = records->marks.any_quote;
-  if (!needs_parser(options) && !records->marks.any_oddity) find_one_shape(records);
+  if (records->marks.ends_in_quotes && records->cut_short) drop_unfinished(records);
+  if (!needs_parser(options) && !records->marks.any_stray && !records->marks.ends_in_quotes)
+    records->escaped = find_one_shape(records) && records->marks.any_oddity;
   records->expect_plain = records->stride && !records->quoted;
 }
 
 static void forget_records(Records *records) {
   records->count = records->skipped = records->skipped_first = records->widest = 0;
   records->stride = 0;
+  records->escaped = false;
   records->list_room->length = records->field_room->length = 0;
 }
 
@@ -96,7 +109,7 @@ static bool mark_window(Records *records, char *text, uint32_t length) {
 }
 
 static bool open_sink(Records *records, FieldSink *sink) {
-  TRY(buffer_reserve(records->text_room, (size_t)records->length * 2 + 2));
+  TRY(buffer_reserve(records->text_room, record_room(records->length)));
   *sink = (FieldSink){records->options, records->quoted_empty, records->field_room,
                       records->text_room->data};
   return true;
@@ -193,12 +206,16 @@ static uint32_t parse_multi_line(FieldSink *sink, Str rest, LineEnding ending, b
 bool records_split_multi_line(Records *records, char *text, uint32_t length, LineEnding ending,
                               bool last) {
   const CsvOptions *options = records->options;
+  records->ending = ending;
+  records->cut_short = !last;
   TRY(mark_window(records, text, length));
   if (records->stride) {
     uint32_t end = records_get(records, records->count - 1).end;
-    if (end + line_end_length((Str){text + end, length - end}, ending) == length) return true;
+    if (end + line_end_length((Str){text + end, length - end}, ending) == records->length)
+      return true;
     forget_records(records);
   }
+  records->length = length;
   FieldSink sink;
   TRY(open_sink(records, &sink));
   uint32_t at = 0;

@@ -5,6 +5,7 @@
 
 #include "base/host.h"
 #include "base/memory.h"
+#include "base/simd.h"
 #include "csv/conditions.h"
 #include "csv/paths.h"
 
@@ -105,8 +106,10 @@ static bool count_lines(Source *source, int64_t offset, size_t length, char *tex
   TRY(task_check(source->task, error) && source_read(source, offset, text, &read, error));
   if (read <= length) text[length = read] = 0;
   int32_t lines = 0;
-  for (size_t i = 0; i < length; i++) {
-    lines += (text[i] == '\n') | ((text[i] == '\r') & (text[i + 1] != '\n'));
+  for (size_t at = 0; at < length; at += sizeof(Bytes16)) {
+    Bytes16 bytes = bytes_keep(bytes_load(text + at), (uint32_t)(length - at));
+    lines += __builtin_popcount(
+        bytes_mask((bytes == '\n') | ((bytes == '\r') & (bytes_load(text + at + 1) != '\n'))));
   }
   *count = lines;
   return true;

@@ -51,15 +51,6 @@ bool cursor_next(Cursor *cursor, int want, Batch *out, Error *error) {
   return cursor->next(cursor, MIN(want, BATCH_ROWS), out, error);
 }
 
-bool cursor_drain(Cursor *cursor, Arena *arena, Table *table, Error *error) {
-  for (;;) {
-    Batch batch;
-    TRY(cursor_next(cursor, BATCH_ROWS, &batch, error));
-    if (batch.rows == 0) return true;
-    TRY(table_append(arena, table, &batch, error));
-  }
-}
-
 bool cursor_store(Cursor *input, Program *program, bool borrow, RowStore *store, Error *error) {
   TRY(row_store_reserve(store, input->expected_rows, error));
   for (;;) {

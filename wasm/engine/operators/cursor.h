@@ -36,7 +36,4 @@ typedef bool CursorOpener(Opening opening, const Physical *node, Cursor **out, E
 // so rows that Spark would never reach are neither counted nor allowed to raise errors.
 [[nodiscard]] bool cursor_next(Cursor *cursor, int want, Batch *out, Error *error);
 
-// Copies the rest of the rows into a table.
-[[nodiscard]] bool cursor_drain(Cursor *cursor, Arena *arena, Table *table, Error *error);
-
 CursorOpener csv_scan_open, cache_scan_open, python_udf_open;

@@ -16,10 +16,6 @@ static const Plan *apply_rule(const Plan *plan, void *state) {
   return applying->rule(applying->optimizer, plan);
 }
 
-const Plan *rewrite_children(Optimizer *optimizer, const Plan *plan, Rule *rule) {
-  return plan_map_children(optimizer->arena, plan, apply_rule, &(Applying){optimizer, rule, NULL});
-}
-
 const Plan *rewrite_up(Optimizer *optimizer, const Plan *plan, Rule *rule) {
   return plan_rewrite_up(optimizer->arena, plan, apply_rule, &(Applying){optimizer, rule, NULL});
 }

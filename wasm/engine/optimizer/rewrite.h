@@ -25,7 +25,6 @@ static inline bool join_is_closed(const Optimizer *optimizer, const Plan *join) 
 typedef const Plan *Rule(Optimizer *optimizer, const Plan *plan);
 typedef const Expr *Simplifier(Optimizer *optimizer, const Expr *expr);
 
-const Plan *rewrite_children(Optimizer *optimizer, const Plan *plan, Rule *rule);
 const Plan *rewrite_up(Optimizer *optimizer, const Plan *plan, Rule *rule);
 const Plan *rewrite_down(Optimizer *optimizer, const Plan *plan, Rule *rule);
 // As rewrite_up, for a rule whose result may give its columns other ids: the nodes above follow.
