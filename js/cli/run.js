@@ -2,6 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { createNodeRuntime } from "../client/node.js";
+import { MalformedTally } from "../state/malformed.js";
 
 /** @param {string} file */
 function readScript(file) {
@@ -29,6 +30,7 @@ function describeMalformed({ path, nulled, dropped, fileLine, column, text }) {
 export async function runScript(file, threads) {
   const code = readScript(file);
   const runtime = createNodeRuntime({ folder: process.cwd(), threads, outputLimit: Infinity });
+  const malformed = new MalformedTally();
   const { error } = await runtime.run({
     code,
     name: file,
@@ -36,11 +38,12 @@ export async function runScript(file, threads) {
     onOutput: (text, stream) => process[stream].write(text),
     onEvents(events) {
       for (const event of events) {
-        if (event.type === "malformed") process.stderr.write(describeMalformed(event));
+        if (event.type === "malformed") malformed.add(event);
       }
     },
   });
   runtime.close();
+  for (const report of malformed.values()) process.stderr.write(describeMalformed(report));
   if (error === null) return 0;
   console.error(error.trimEnd());
   return 1;

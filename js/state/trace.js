@@ -1,6 +1,7 @@
 // Folds a session's engine events into steps, jobs and cache accounts, which all evidence is drawn from.
 
 import { CacheLedger } from "./cache-ledger.js";
+import { MalformedTally } from "./malformed.js";
 
 /** @import { EngineEvent } from "../protocol/types.js" */
 /** @import { Held } from "./cache-ledger.js" */
@@ -52,8 +53,7 @@ export class RunLog {
   read = { sourceBytes: 0, memoryBytes: 0, diskBytes: 0 };
   /** @type {Stage | null} */
   activeStage = null;
-  /** @type {Map<string, EngineEvent>} The fullest report of malformed values for each file. */
-  malformed = new Map();
+  malformed = new MalformedTally();
 
   /** @param {Held} held What the session holds as the run begins. */
   constructor(held) {
@@ -117,7 +117,7 @@ export class Trace {
       case "block":
         return this.#changeCache(event);
       case "malformed":
-        return this.#noteMalformed(event);
+        return this.log.malformed.add(event);
     }
   }
 
@@ -261,13 +261,6 @@ export class Trace {
     if (stopped && steps.length > 1) this.log.held = steps[steps.length - 2].held;
     this.held = { memoryBytes: 0, diskBytes: 0 };
     this.#step = null;
-  }
-
-  /** @param {EngineEvent} event */
-  #noteMalformed(event) {
-    const known = this.log.malformed.get(event.path);
-    if (known && known.nulled + known.dropped >= event.nulled + event.dropped) return;
-    this.log.malformed.set(event.path, event);
   }
 }
 

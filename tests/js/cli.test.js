@@ -78,3 +78,15 @@ test("every command has help, and mistakes get a plain message", () => {
     assert.ok(status > 0 && stdout === "");
   }
 });
+
+test("run reports a file's malformed values once, over all its pieces and scans", async (t) => {
+  const code = `from pyspark.sql import SparkSession
+spark = SparkSession.builder.config("spark.sql.files.maxPartitionBytes", 1000).getOrCreate()
+open("gaps.csv", "w").write("1\\nNA\\n" * 100 + "NA\\n" * 900)
+numbers = spark.read.csv("gaps.csv", "n INT")
+numbers.show(2)
+numbers.collect()
+numbers.collect()`;
+  const { stderr } = larder(await folderWith(t, code), "run", "job.py");
+  assert.match(stderr, /^[^\n]*made null: 1000, rows dropped: 0[^\n]*line 2, column n: "NA"\n$/);
+});

@@ -20,6 +20,8 @@ static bool start_event(MalformedReport *report, CsvReader *reader, Arena *arena
 
   cJSON *event = task_event(reader->source.task, "malformed");
   json_set_string(event, "path", reader->piece.file->path);
+  json_set_number(event, "start", (double)reader->piece.start);
+  json_set_number(event, "end", (double)(reader->piece.start + reader->piece.length));
   report->nulled = cJSON_AddNumberToObject(event, "nulled", 0);
   report->dropped = cJSON_AddNumberToObject(event, "dropped", 0);
   json_set_number(event, "fileLine", (double)line);
