@@ -7,7 +7,8 @@ export function duckdbSteps(workload, file, previous) {
   const columns = columnsOf(file).map(([name, type]) => `'${name}': '${type}'`);
   const how = workload.infers ? "sample_size = -1" : `auto_detect = false, columns = {${columns}}`;
   const revenue = file.schema.includes("unit_price") ? ", quantity * unit_price AS revenue" : "";
-  const read = `SELECT *${revenue} FROM read_csv('${file.name}', header = true, ${how})`;
+  const options = [how, file.duckdbOptions].filter(Boolean);
+  const read = `SELECT *${revenue} FROM read_csv('${file.name}', header = true, ${options})`;
   const clear = "DROP VIEW IF EXISTS t; DROP TABLE IF EXISTS stored";
   const build = `CREATE TABLE stored AS ${read}`;
   if (workload.builds) return { setup: "", reset: clear, step: build };

@@ -64,6 +64,21 @@ export const FILES = {
     rows: 300e3,
     row: () => [below(1e6), `"${Array.from({ length: 40 + below(100) }, word).join(" ")}, etc."`],
   },
+  spreadsheet: {
+    name: "spreadsheet.csv",
+    schema: "id INT, body STRING",
+    rows: 2e6,
+    row: () => [below(1e6), `"${word()} ${word()} ""${word()}""\n${word()}, ${word()} ${word()}"`],
+    sparkOptions: `escape='"', multiLine=True`,
+  },
+  dates: {
+    name: "dates.csv",
+    schema: "id INT, day DATE",
+    rows: 5e6,
+    row: () => [below(1e6), `${1 + below(28)}/${1 + below(12)}/${2000 + below(27)}`],
+    sparkOptions: 'dateFormat="d/M/yyyy"',
+    duckdbOptions: "dateformat = '%d/%m/%Y'",
+  },
   doubles: {
     name: "doubles.csv",
     schema: numbered(4, "DOUBLE"),

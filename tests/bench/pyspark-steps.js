@@ -14,7 +14,7 @@ export function pysparkSteps(workload, file, previous) {
   const name = file.addedAs ?? file.name;
   const revenue = file.schema.includes("unit_price") ? ', "quantity * unit_price AS revenue"' : "";
   const how = workload.infers ? "inferSchema=True" : `schema="${file.schema}"`;
-  const read = `t = spark.read.csv("${name}", header=True, ${how}).selectExpr("*"${revenue})
+  const read = `t = spark.read.csv("${name}", header=True, ${how}, ${file.sparkOptions ?? ""}).selectExpr("*"${revenue})
 t.createOrReplaceTempView("t")`;
   const build = (level) => `answer([[t.persist(StorageLevel.${level}).count()]])`;
   const query = workload.python ?? `answer(spark.sql("""${workload.sql}""").collect())`;

@@ -106,6 +106,12 @@ const files = [
     sql: "SELECT count(*), max(id) FROM t WHERE body LIKE '%abc%'",
   },
   {
+    name: "Doubled quotes and line breaks",
+    file: "spreadsheet",
+    sql: "SELECT sum(id), max(body) FROM t",
+  },
+  { name: "A date format", file: "dates", sql: "SELECT year(day), sum(id) FROM t GROUP BY 1" },
+  {
     name: "Random doubles",
     file: "doubles",
     sql: "SELECT sum(c0), sum(c1), min(c2), max(c3) FROM t",

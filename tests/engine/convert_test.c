@@ -7,6 +7,7 @@
 #include "convert/common_forms.h"
 #include "convert/datetime_text.h"
 #include "convert/number_text.h"
+#include "convert/pattern_parts.h"
 #include "csv/encoding.h"
 #include "csv/short_numbers.h"
 #include "functions/random.h"
@@ -122,6 +123,38 @@ static void check_times(Random *random) {
     expect(timestamp_parse(str, &full) == DATETIME_OK && quick == full, "timestamp", text);
 }
 
+// Random patterns of numbers, over what they print with perhaps one character changed or lost.
+static bool check_plain_pattern(Random *random) {
+  static const char *const PARTS[] = {"yyyy", "yyyy", "yy", "M",  "MM", "d",
+                                      "dd",   "H",    "HH", "mm", "s",  "ss"};
+  Arena *arena = arena_new();
+  Buffer *source = buffer_new(arena), *text = buffer_new(arena);
+  for (int parts = 1 + random_below(random, 4); parts > 0; parts--) {
+    buffer_text(source, PARTS[random_below(random, COUNT_OF(PARTS))]);
+    if (random_below(random, 2)) buffer_char(source, "/-: +0"[random_below(random, 6)]);
+  }
+  const Pattern *pattern;
+  Error error;
+  PatternMatch quick, full;
+  bool read =
+      pattern_compile(arena, str_of(buffer_string(source)), PATTERN_FOR_PARSE, &pattern, &error) &&
+      pattern->is_plain;
+  if (read) {
+    pattern_format(pattern, random_long(random) >> 9, text);
+    if (random_below(random, 2))
+      text->data[random_below(random, (int)text->length)] = "0139-+"[random_below(random, 6)];
+    Str str = {text->data, (uint32_t)text->length - !random_below(random, 5)};
+    Pattern general = *pattern;
+    general.is_plain = false;
+    read = pattern_read_plainly(pattern, str, &quick);
+    expect(!read || (pattern_parse(&general, str, &full) == DATETIME_OK &&
+                     quick.days == full.days && quick.micros_of_day == full.micros_of_day),
+           buffer_string(source), buffer_string(text));
+  }
+  arena_release(arena);
+  return read;
+}
+
 // Decoding changes exactly the text that is not clean, and always gives clean text.
 static void check_utf8(Random *random) {
   static const char *const BITS[] = {"a",
@@ -169,14 +202,17 @@ int main(void) {
   Random random = random_new(1);
   expect(setlocale(LC_CTYPE, "C.UTF-8"), "no locale", "C.UTF-8");
   check_examples();
+  int plain_reads = 0;
   for (int round = 0; round < ROUNDS; round++) {
     check_numbers(&random);
     check_round_trips(&random);
     check_times(&random);
     check_units(&random);
     check_searches(&random);
+    if (round % 4 == 0) plain_reads += check_plain_pattern(&random);
     check_utf8(&random);
     if (round % 64 == 0) check_short_numbers(&random);
   }
+  expect(plain_reads > ROUNDS / 40, "too few plain patterns were read", "");
   return 0;
 }

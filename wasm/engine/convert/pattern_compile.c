@@ -140,6 +140,7 @@ bool pattern_compile(Arena *arena, Str text, PatternUse use, const Pattern **out
   if (!valid) return reject(text, NULL, error);
   for (; depth > 0; depth--) LIST_PUSH(arena, pattern->parts, (PatternPart){.letter = PART_CLOSE});
   reserve_digits(pattern);
+  pattern->is_plain = pattern_is_plain(pattern);
   *out = pattern;
   return true;
 }

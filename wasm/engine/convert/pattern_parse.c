@@ -255,6 +255,7 @@ static bool resolve_time(const Reading *reading, PatternMatch *match) {
 }
 
 DatetimeStatus pattern_parse(const Pattern *pattern, Str text, PatternMatch *out) {
+  if (pattern->is_plain && pattern_read_plainly(pattern, text, out)) return DATETIME_OK;
   Reading reading = {.text = scanner_of(text)};
   int next = 0;
   bool matched = take_section(&reading, pattern, &next, true);

@@ -17,5 +17,11 @@ typedef struct {
 
 struct Pattern {
   LIST(PatternPart) parts;
-  bool has_era;  // years then count back from 1 BC
+  bool is_plain;  // it suits pattern_read_plainly
+  bool has_era;   // years then count back from 1 BC
 };
+
+// A short cut for patterns of numbers between single characters, such as d/M/yyyy HH:mm. It gives
+// false for text that it is not sure of, which the full parser must then judge.
+bool pattern_is_plain(const Pattern *pattern);
+bool pattern_read_plainly(const Pattern *pattern, Str text, PatternMatch *out);
