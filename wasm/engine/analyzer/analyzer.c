@@ -66,7 +66,10 @@ static const Plan *resolve_with(Analyzer *analyzer, const Plan *plan) {
   const Plan *result = NULL;
   LIST_EACH(child, plan->children) {
     if (!(result = resolve_plan(child, analyzer))) break;
-    LIST_PUSH(analyzer->arena, analyzer->tables, result);
+    if (child_index == plan->children.count - 1) break;
+    Plan table = *result;
+    table.common = true;
+    LIST_PUSH(analyzer->arena, analyzer->tables, plan_new(analyzer->arena, table));
   }
   analyzer->tables = enclosing;
   return result;

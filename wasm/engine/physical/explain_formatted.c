@@ -17,12 +17,21 @@ typedef struct {
   LIST(Entry) entries;  // an entry's number is its position, from 1
 } Outline;
 
+// An exchange is shared by the initial and the final plan when its input is.
+static bool is_same_node(const Physical *a, const Physical *b) {
+  return a == b || (a->kind == b->kind && (a->kind == PHYSICAL_EXCHANGE || a->kind == PHYSICAL_BROADCAST) &&
+                    a->exchange.plan_id == b->exchange.plan_id && a->exchange.reused == b->exchange.reused &&
+                    physical_child(a) == physical_child(b));
+}
+
+static bool is_same_relation(const Physical *a, const Physical *b) {
+  return a->cache.data == b->cache.data && a->cache.columns.items == b->cache.columns.items;
+}
+
 static int number_of(const Outline *outline, const Physical *node, bool relation) {
   LIST_EACH(entry, outline->entries) {
-    bool same = relation
-                    ? entry.relation && entry.node->cache.columns.items == node->cache.columns.items
-                    : !entry.relation && entry.node == node;
-    if (same) return entry_index + 1;
+    if (entry.relation == relation && (relation ? is_same_relation : is_same_node)(entry.node, node))
+      return entry_index + 1;
   }
   return 0;
 }
@@ -185,13 +194,15 @@ static void print_paragraph(const Outline *outline, int index) {
   buffer_printf(out, "(%d) %s", index + 1,
                 entry.relation ? "InMemoryRelation" : physical_name(outline->context->arena, node));
   if (entry.relation) {
+    Arguments arguments = {out, outline->context->settings->max_fields, 0};
     buffer_text(out, "\nArguments:");
-    describe_relation(&describer, node,
-                      &(Arguments){out, outline->context->settings->max_fields, 0});
+    describe_relation(&describer, node, &arguments);
+    argument_list(&arguments, node->cache.data->ordering);
     buffer_char(out, '\n');
   } else if (is_reused_exchange(node)) {
-    buffer_printf(out, " [Reuses operator id: %d]\n",
-                  number_of(outline, exchange_original(entry.root, node), false));
+    const Physical *original = exchange_original(entry.root, node);
+    if (original == node) original = exchange_original(outline->entries.items[0].root, node);
+    buffer_printf(out, " [Reuses operator id: %d]\n", number_of(outline, original, false));
     print_list(out, "Output", node->output);
   } else {
     if (node->codegen_id) buffer_printf(out, " [codegen id : %d]", node->codegen_id);

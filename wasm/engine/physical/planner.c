@@ -57,7 +57,23 @@ static const Physical *plan_subqueries(const Physical *node, void *state) {
 typedef struct {
   Arena *arena;
   PhysicalList originals;
+  ExprList subqueries;  // those visited
 } Reuse;
+
+static const Physical *reuse_exchanges(const Physical *node, void *state);
+
+static const Expr *reuse_in_subqueries(const Expr *expr, void *state) {
+  Reuse *reuse = state;
+  if (expr->kind != EXPR_SUBQUERY) return expr_map_args(reuse->arena, expr, reuse_in_subqueries, state);
+  LIST_EACH(visited, reuse->subqueries) {
+    if (visited->id == expr->id) return visited;
+  }
+  Expr revised = *expr;
+  revised.subquery.physical = reuse_exchanges(expr->subquery.physical, state);
+  expr = expr_new(reuse->arena, revised);
+  LIST_PUSH(reuse->arena, reuse->subqueries, expr);
+  return expr;
+}
 
 static const Physical *reuse_exchanges(const Physical *node, void *state) {
   Reuse *reuse = state;
@@ -70,6 +86,7 @@ static const Physical *reuse_exchanges(const Physical *node, void *state) {
     return physical_new(reuse->arena, reused);
   }
   node = physical_map_children(reuse->arena, node, reuse_exchanges, state);
+  node = physical_map_exprs(reuse->arena, node, reuse_in_subqueries, state);
   if (is_exchange) LIST_PUSH(reuse->arena, reuse->originals, node);
   return node;
 }
@@ -84,7 +101,7 @@ static const Physical *prepare(Preparation *preparation, const Physical *root) {
         arena, (Physical){.kind = PHYSICAL_ADAPTIVE, .adaptive = {.initial = root}}, root);
   }
   int next_id = 1;
-  return reuse_exchanges(physical_assign_codegen(arena, root, &next_id), &(Reuse){.arena = arena});
+  return physical_assign_codegen(arena, root, &next_id);
 }
 
 static bool plan_whole(const Context *context, const Plan *optimized, bool collected,
@@ -96,6 +113,7 @@ static bool plan_whole(const Context *context, const Plan *optimized, bool colle
   preparation.adaptive =
       context->settings->adaptive && benefits_from_adapting(context->arena, root);
   *out = prepare(&preparation, root);
+  if (*out && !preparation.adaptive) *out = reuse_exchanges(*out, &(Reuse){.arena = context->arena});
   return *out != NULL;
 }
 

@@ -137,6 +137,7 @@ struct Plan {
       bool global;
     };
     bool all;
+    bool common;  // of an alias: it stands for a common table expression
     struct {
       GroupingKind kind;
       GroupingSets sets;  // positions in `keys`

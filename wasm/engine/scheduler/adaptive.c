@@ -10,7 +10,7 @@ typedef struct {
   bool ready;  // every stage beneath the nodes seen so far is materialized
 } Cutting;
 
-static const Physical *add_stage(Query *query, const Physical *source, const Physical *content) {
+static const Physical *add_stage(Query *query, const Physical *content) {
   Arena *arena = query->context.arena;
   Physical *node = NEW(arena, Physical);
   *node = (Physical){.kind = PHYSICAL_QUERY_STAGE,
@@ -19,7 +19,7 @@ static const Physical *add_stage(Query *query, const Physical *source, const Phy
                      .stage_number = query->stages.count};
   bool ready =
       content->kind == PHYSICAL_CACHE_SCAN && cache_is_built(cache_of(content->cache.data));
-  LIST_PUSH(arena, query->stages, (QueryStage){node, source, ready ? -1 : query->round, false});
+  LIST_PUSH(arena, query->stages, (QueryStage){node, ready ? -1 : query->round, false});
   return node;
 }
 
@@ -28,26 +28,17 @@ static const Physical *finish_stage_plan(Query *query, const Physical *root, boo
   return physical_assign_codegen(query->context.arena, root, &query->next_codegen_id);
 }
 
-// Spark makes the stage before it looks for an equal one, so a reused exchange takes two numbers.
+// Unless finishing leaves its input as it was, Spark makes the stage before it finds an equal one,
+// so a reused exchange takes two numbers.
 static const Physical *exchange_stage(Query *query, const Physical *exchange) {
   Arena *arena = query->context.arena;
-  Physical staged = *exchange;
-  staged.children = PHYSICALS(arena, finish_stage_plan(query, exchange->children.items[0], true));
-  staged.exchange.stage = NEW(arena, Stage);
-  const Physical *stage = add_stage(query, exchange, physical_new(arena, staged));
-  LIST_EACH(earlier, query->stages) {
-    if (earlier.node == stage || earlier.source->kind != exchange->kind ||
-        !physical_same_result(earlier.source, exchange))
-      continue;
-    query->stages.items[stage->stage_number].materialized = true;
-    Physical reused = *earlier.node->children.items[0];
-    reused.exchange.reused = true;
-    reused.output = exchange->output;
-    reused.partitioning = exchange->partitioning;
-    reused.keys = exchange->keys;
-    return add_stage(query, exchange, physical_new(arena, reused));
-  }
-  return stage;
+  const Physical *input = finish_stage_plan(query, exchange->children.items[0], true);
+  Physical staged = runnable_assign_stage(
+      query, physical_with_children(arena, exchange, PHYSICALS(arena, input)));
+  const Physical *content = physical_new(arena, staged), *stage = add_stage(query, content);
+  if (!staged.exchange.reused || input == exchange->children.items[0]) return stage;
+  query->stages.items[stage->stage_number].materialized = true;
+  return add_stage(query, content);
 }
 
 static const Physical *cut_stages(const Physical *node, void *state) {
@@ -59,7 +50,7 @@ static const Physical *cut_stages(const Physical *node, void *state) {
   }
   if (node->kind == PHYSICAL_CACHE_SCAN) {
     above->ready = false;
-    return add_stage(query, node, node);
+    return add_stage(query, node);
   }
   Cutting below = {query, true};
   node = physical_map_children(query->context.arena, node, cut_stages, &below);
@@ -81,6 +72,18 @@ static Statistics measure(const Physical *content) {
   const Shuffle *shuffle = content->exchange.stage->exchange->exchange.shuffle;
   if (!shuffle) return (Statistics){0, (double)content->exchange.stage->broadcast_rows};
   return (Statistics){(double)shuffle_data_bytes(shuffle), (double)shuffle_rows(shuffle)};
+}
+
+// A reused exchange is ready as soon as its original is.
+static void mark_materialized(Query *query, const Physical *content) {
+  for (int i = 0; i < query->stages.count; i++) {
+    QueryStage *stage = &query->stages.items[i];
+    const Physical *own = stage->node->children.items[0];
+    bool exchanges = own->kind == content->kind && own->kind != PHYSICAL_CACHE_SCAN;
+    if (exchanges ? own->exchange.stage != content->exchange.stage : own != content) continue;
+    stage->materialized = true;
+    stage->node->statistics = measure(content);
+  }
 }
 
 // Stages run in the order that they were submitted, which puts broadcasts first among those cut
@@ -118,8 +121,7 @@ bool adaptive_run(Query *query, Error *error) {
     if (cutting.ready) break;
     QueryStage *stage = next_stage(query);
     TRY(materialize(query, stage, error));
-    stage->materialized = true;
-    stage->node->statistics = measure(stage->node->children.items[0]);
+    mark_materialized(query, stage->node->children.items[0]);
     current = adaptive_replan(query, current);
   }
   current = finish_stage_plan(query, current, !query->keeps_partitioning);

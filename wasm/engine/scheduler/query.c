@@ -10,7 +10,7 @@ enum { TAKE_SCALE_UP = 4 };
 Query *query_new(Scheduler *scheduler, const Context *context, const Physical *plan) {
   Query *query = NEW(context->arena, Query);
   *query = (Query){.scheduler = scheduler, .context = *context, .plan = plan, .next_codegen_id = 1};
-  return query;
+  return query->main = query;
 }
 
 const Physical *query_plan(const Query *query) { return query->plan; }

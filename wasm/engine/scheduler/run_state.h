@@ -11,7 +11,6 @@ typedef struct {
 // A query stage of adaptive execution that has been created.
 typedef struct {
   Physical *node;          // as it stands in the plan
-  const Physical *source;  // what the node was made from, for finding an equal exchange
   int round;  // of cutting; -1 for a cache that was built already, and so is ready at once
   bool materialized;
 } QueryStage;
@@ -25,8 +24,10 @@ struct Query {
       *root_limit;          // the same for a collect, when a limit at the root runs on the driver
   bool keeps_partitioning;  // it fills a cache, so its last shuffle is read as written
   LIST(SubqueryResult) subqueries;
+
+  Query *main;  // itself, unless it is a subquery; keeps these two for all of them
   LIST(Stage *) started;
-  PhysicalList exchanges;  // those of a plan that is not adaptive, with their stages, for reuse
+  PhysicalList exchanges;  // with their stages, for an equal exchange to reuse
 
   LIST(QueryStage) stages;  // by stage number
   int round, next_codegen_id;
@@ -39,6 +40,9 @@ const Physical *runnable_plan(Query *query, const Physical *node, Error *error);
 const Physical *runnable_contents(Query *query, const Physical *node, Error *error);
 // The same for an exchange whose Stage is there but still empty.
 [[nodiscard]] bool runnable_fill_stage(Query *query, const Physical *exchange, Error *error);
+
+// The exchange with its Stage: that of an equal one, which it then reuses, or else a new one.
+Physical runnable_assign_stage(Query *query, const Physical *exchange);
 
 // Frees the shuffles and broadcasts that only finished stages read. Python may keep a frame, and
 // so its query, for a long time.

@@ -24,6 +24,7 @@ static const Expr *run_subquery(const Expr *expr, void *state) {
   }
   Table rows;
   Query *inner = query_new(p->query->scheduler, &p->query->context, expr->subquery.physical);
+  inner->main = p->query->main;
   if (!query_take(inner, p->arena, 2, &rows, p->error)) return NULL;
   if (rows.rows > 1) {
     error_raise(p->error, ERR_SCALAR_SUBQUERY_TOO_MANY_ROWS,
@@ -49,7 +50,7 @@ static bool check_partitions(int count, Error *error) {
 static Arena *stage_rows(Preparation *p, Stage *stage) {
   if (!stage->rows) {
     stage->rows = arena_child(p->arena);
-    LIST_PUSH(p->arena, p->query->started, stage);
+    LIST_PUSH(p->arena, p->query->main->started, stage);
   }
   arena_reset(stage->rows);
   return arena_child(stage->rows);
@@ -110,22 +111,33 @@ bool runnable_fill_stage(Query *query, const Physical *exchange, Error *error) {
   return start_shuffle(&p, own, physical_partition_count(own->children.items[0]));
 }
 
-static Stage *stage_for(Preparation *p, const Physical *node) {
-  if (node->exchange.stage) return node->exchange.stage;
-  if (node->exchange.reused) {
-    LIST_EACH(earlier, p->query->exchanges) {
-      if (physical_same_result(earlier, node)) return earlier->exchange.stage;
-    }
+// Spark takes no two query stages of a cache to be equal, nor anything that is made from them.
+static bool reads_cache_stage(const Physical *node) {
+  LIST_EACH(child, node->children) {
+    bool is_one = node->kind == PHYSICAL_QUERY_STAGE && child->kind == PHYSICAL_CACHE_SCAN;
+    if (is_one || reads_cache_stage(child)) return true;
   }
-  return NEW(p->arena, Stage);
+  return false;
+}
+
+Physical runnable_assign_stage(Query *query, const Physical *exchange) {
+  Arena *arena = query->context.arena;
+  Physical staged = *exchange;
+  LIST_EACH(earlier, query->main->exchanges) {
+    if (!physical_same_result(earlier, exchange)) continue;
+    staged.exchange = earlier->exchange;
+    staged.exchange.reused = true;
+    return staged;
+  }
+  staged.exchange.stage = NEW(arena, Stage);
+  if (!reads_cache_stage(exchange))
+    LIST_PUSH(arena, query->main->exchanges, physical_new(arena, staged));
+  return staged;
 }
 
 static const Physical *prepare_exchange(Preparation *p, const Physical *node) {
-  Physical staged = *node;
-  staged.exchange.stage = stage_for(p, node);
+  Physical staged = node->exchange.stage ? *node : runnable_assign_stage(p->query, node);
   if (!runnable_fill_stage(p->query, &staged, p->error)) return NULL;
-  if (!node->exchange.stage)
-    LIST_PUSH(p->arena, p->query->exchanges, physical_new(p->arena, staged));
   Physical ready = *staged.exchange.stage->exchange;
   ready.output = node->output;  // a reused exchange names its columns afresh
   return physical_new(p->arena, ready);
@@ -168,6 +180,19 @@ static const Physical *prepare_gathering_limit(Preparation *p, const Physical *l
                                 PHYSICALS(p->arena, exchange.exchange.stage->exchange));
 }
 
+// Spark lines up the partitions of a union whose inputs are all the very same shuffled RDD.
+static const Physical *align_union(Arena *arena, const Physical *node) {
+  const Stage *shared = NULL;
+  LIST_EACH(child, node->children) {
+    const Physical *input = child->kind == PHYSICAL_QUERY_STAGE ? child->children.items[0] : child;
+    if (input->kind != PHYSICAL_EXCHANGE || (shared && shared != input->exchange.stage)) return node;
+    shared = input->exchange.stage;
+  }
+  Physical aligned = *node;
+  aligned.global = true;
+  return physical_new(arena, aligned);
+}
+
 static const Physical *prepare(const Physical *node, void *state) {
   Preparation *p = state;
   switch (node->kind) {
@@ -186,6 +211,7 @@ static const Physical *prepare(const Physical *node, void *state) {
       // Spark makes two RDDs for a source, and one for most other operators.
       p->query->scheduler->next_rdd += node->children.count ? 1 : 2;
       node = prepare_contents(p, node);
+      if (node && node->kind == PHYSICAL_UNION) return align_union(p->arena, node);
       return node ? physical_defer_columns(p->arena, node) : NULL;
   }
 }
