@@ -1,4 +1,4 @@
-"""RDDs, as far as counting their partitions and turning a parallelized list into a frame."""
+"""RDDs, as far as counting partitions and rows, and turning a parallelized list into a frame."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from pyspark._larder.lacking import lacks
 
 if TYPE_CHECKING:
+    from pyspark._larder.frame import Frame
     from pyspark.sql.dataframe import DataFrame
 
 
@@ -43,12 +44,22 @@ class RDD:
         return SparkSession.builder.getOrCreate().createDataFrame(self, schema, sampleRatio)
 
 
-class JsonLines(RDD):
+class FrameRows(RDD):
+    """What df.rdd gives."""
+
+    def __init__(self, frame: Frame, partitions: int) -> None:
+        super().__init__(partitions)
+        self._frame = frame
+
+    def count(self) -> int:
+        return int(self._frame._call("rdd_count")["count"])
+
+
+class JsonLines(FrameRows):
     """What toJSON() gives: the one column of a frame."""
 
     def __init__(self, frame: DataFrame) -> None:
-        super().__init__(frame.rdd.getNumPartitions())
-        self._frame = frame
+        super().__init__(frame, frame.rdd.getNumPartitions())
 
     def collect(self) -> list[str]:
         return [line for (line,) in self._frame.collect()]

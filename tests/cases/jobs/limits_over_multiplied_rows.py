@@ -1,4 +1,4 @@
-# Under a limit, explode and unpivot read only the rows that they need.
+# Under a limit, explode, unpivot and joins read only the rows that they need, and a UDF a hundred.
 import json
 import urllib.request
 
@@ -22,3 +22,14 @@ def reads(label, frame):
 
 reads("explode", orders.select(F.explode(F.array("store_id", "product_id"))).limit(5))
 reads("unpivot", orders.unpivot("order_id", ["store_id", "product_id"], "kind", "id").limit(5))
+stores = spark.read.csv("kiosko_stores.csv", schema="store_id STRING", header=True)
+reads("join", stores.join(orders, "store_id", "left").select("order_id").limit(3))
+small = orders.filter(F.udf(lambda quantity: quantity < 3, "boolean")("quantity")).select("quantity")
+reads("udf", small.limit(2))
+small.explain()
+for bad in [198, 200]:
+    evens = spark.range(0, 1000, 1, 1).filter("id % 2 = 0")
+    try:
+        print(evens.filter(F.udf(lambda number: 1 // (number - bad), "long")("id") < 5).take(2))
+    except Exception as e:
+        print(type(e).__name__)

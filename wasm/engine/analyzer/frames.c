@@ -61,7 +61,7 @@ static bool set_required_frame(Analyzer *analyzer, Expr *window) {
 // together.
 static const Type *range_offset_type(const Type *key, const Type *offset) {
   if (type_is_numeric(key)) return type_is_numeric(offset) ? key : NULL;
-  if (key->id == TYPE_DATE && type_is_integral(offset)) return type_of(TYPE_INT);
+  if (key->id == TYPE_DATE && offset->id == TYPE_INT) return offset;
   bool is_time = key->id == TYPE_TIMESTAMP || key->id == TYPE_TIMESTAMP_NTZ;
   if (offset->id == TYPE_YEAR_MONTH) return is_time || key->id == TYPE_DATE ? offset : NULL;
   if (offset->id != TYPE_DAY_TIME) return NULL;
@@ -84,6 +84,11 @@ static bool resolve_bound(Analyzer *analyzer, const Expr *window, FrameBound *bo
                         function);
     }
     const Type *key = order.items[0]->args.items[0]->type;
+    if (key->id == TYPE_STRING) {
+      return fail_check(analyzer, AT(window), ERR_FRAME_BOUND_TYPE,
+                        MISMATCH "A range frame with offsets cannot be ordered by a \"STRING\".",
+                        function);
+    }
     if (!(type = range_offset_type(key, offset->type))) {
       return fail_check(analyzer, AT(window), ERR_RANGE_TYPE,
                         MISMATCH

@@ -135,6 +135,7 @@ static ExprList unused_columns(Analyzer *analyzer, ExprList columns, ExprList ex
 }
 
 const Plan *resolve_pivot(Analyzer *analyzer, const Plan *plan) {
+  if (!(plan = extract_time_window(analyzer, plan))) return NULL;
   Arena *arena = analyzer->arena;
   Scope scope = scope_of(analyzer, plan->children);
   Pivot pivot = {analyzer, plan->children.items[0], .keys = plan->keys, .aggregates = plan->exprs};

@@ -1,5 +1,7 @@
-// AND, OR, CASE and coalesce. An operand runs only on the rows that reach it, unless it is cheap:
-// then it runs on all, and only if that fails are the rows that need it picked out.
+// AND, OR, CASE, coalesce and nanvl. An operand runs only on the rows that reach it, unless it
+// is cheap: then it runs on all, and only if that fails are the rows that need it picked out.
+#include <math.h>
+
 #include "eval/node.h"
 
 static const uint8_t *nulls_of(Arena *arena, const Vector *vector, int count) {
@@ -103,6 +105,15 @@ static const uint8_t *open_and(const Choice *choice, const uint8_t *mask, uint8_
   return both;
 }
 
+static const uint8_t *mask_of_nan(Arena *arena, const Vector *values, int count) {
+  uint8_t *mask = RAW_ARRAY(arena, uint8_t, count);
+  for (int row = 0; row < count; row++) {
+    Value value = vector_get(values, row);
+    mask[row] = !value.null && isnan(value.d);
+  }
+  return mask;
+}
+
 static bool run_choice(Node *node, Rows rows, Vector *out, Error *error) {
   Arena *arena = node->call.arena;
   size_t count = (size_t)rows.count;
@@ -124,6 +135,8 @@ static bool run_choice(Node *node, Rows rows, Vector *out, Error *error) {
       taken = arena_copy(arena, choice.open, count);
     } else if (node->form == FORM_COALESCE) {
       taken = open_and(&choice, nulls_of(arena, &values, rows.count), 1);
+    } else if (node->form == FORM_NANVL) {
+      taken = open_and(&choice, mask_of_nan(arena, &values, rows.count), 1);
     } else {
       taken = open_and(&choice, mask_of_true(arena, &values, rows.count), 0);
       TRY(node_run_where(node->args[++i], rows, taken, &values, error));

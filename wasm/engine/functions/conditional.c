@@ -38,11 +38,6 @@ static bool bind_nanvl(const Context *context, Expr *call, Error *error) {
   return call_widen_args(context, call, 0, 1, &call->type, error);
 }
 
-static bool nanvl(Call *, const Value *args, Value *out) {
-  *out = args[!args[0].null && isnan(args[0].d)];
-  return true;
-}
-
 static bool at_least_n_non_nulls(Call *call, const Value *args, Value *out) {
   int present = 0;
   for (int i = 1; i < call->count; i++) {
@@ -160,7 +155,7 @@ FUNCTION_TABLE(conditional_functions,
   LENIENT("isnull", "any -> boolean!", .batch = test_null, .sql = "($1 IS NULL)"),
   LENIENT("isnotnull", "any -> boolean!", .batch = test_null, .sql = "($1 IS NOT NULL)"),
   LENIENT("isnan", "double|float -> boolean!", .row = is_nan),
-  LENIENT("nanvl", "double|float, double|float", .refine = bind_nanvl, .row = nanvl),
+  LENIENT("nanvl", "double|float, double|float", .refine = bind_nanvl, .form = FORM_NANVL),
   LENIENT("atleastnnonnulls", "int, any... -> boolean!", .row = at_least_n_non_nulls),
   LENIENT("case", "any, any, any...", .aliases = "when", .refine = bind_case, .form = FORM_CASE),
   LENIENT("if", "any, any, any", .refine = bind_case, .form = FORM_CASE,

@@ -43,7 +43,7 @@ typedef bool RowBody(Call *call, const Value *args, Value *out);
 typedef bool BatchBody(Call *call, const Vector *args, int rows, Vector *out);
 
 // Functions that choose which rows reach their operands, and so are run by the evaluator itself.
-typedef enum { FORM_PLAIN, FORM_AND, FORM_OR, FORM_CASE, FORM_COALESCE } Form;
+typedef enum { FORM_PLAIN, FORM_AND, FORM_OR, FORM_CASE, FORM_COALESCE, FORM_NANVL } Form;
 
 typedef struct {
   const char *signature;

@@ -7,6 +7,7 @@ typedef struct {
   const Type *type;
   const Value **slots;
   uint32_t mask;
+  bool signed_zeros;  // of floats or doubles: -0.0 is another value than 0.0
 } ValueSet;
 
 [[nodiscard]] bool value_set_init(ValueSet *set, Arena *arena, const Type *type, uint32_t room,

@@ -36,4 +36,12 @@ typedef bool CursorOpener(Opening opening, const Physical *node, Cursor **out, E
 // so rows that Spark would never reach are neither counted nor allowed to raise errors.
 [[nodiscard]] bool cursor_next(Cursor *cursor, int want, Batch *out, Error *error);
 
+// What to ask for when one input row may give all the rows that a limit still lacks. Going a row
+// at a time is slow, so a long search returns to batches. `asks` starts at 0.
+static inline int want_singly(int want, int *asks) {
+  if (want >= BATCH_ROWS || *asks == BATCH_ROWS) return want;
+  ++*asks;
+  return 1;
+}
+
 CursorOpener csv_scan_open, cache_scan_open, python_udf_open;

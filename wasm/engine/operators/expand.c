@@ -41,7 +41,8 @@ static bool expand_next(Cursor *cursor, int want, Batch *out, Error *error) {
   int copies = self->projection_count;
   if (self->emitted == self->made->all.rows) {
     Batch batch;
-    TRY(cursor_next(self->input, want < BATCH_ROWS ? (want + copies - 1) / copies : want, &batch, error));
+    TRY(cursor_next(self->input, want < BATCH_ROWS ? (want + copies - 1) / copies : want, &batch,
+                    error));
     if (batch.rows == 0) return true;
     TRY(program_run(self->projections, &batch, &self->projected, error));
     row_store_clear(self->made);
@@ -85,7 +86,7 @@ typedef struct {
   const Physical *node;
   Program *program;  // the columns that are kept, then the generator
   Batch batch;
-  int row, taken_singly;
+  int row, single_asks;
   uint32_t item;
 } Generate;
 
@@ -112,11 +113,7 @@ static bool generate_next(Cursor *cursor, int want, Batch *out, Error *error) {
   int count;
   while ((count = list_generated(self, want, rows, made)) == 0) {
     Batch batch;
-    // Under a limit, any one row may give all that are missing. Asking for one at a time is slow,
-    // so a long search goes on in batches.
-    bool singly = want < BATCH_ROWS && self->taken_singly < BATCH_ROWS;
-    self->taken_singly += singly;
-    TRY(cursor_next(self->input, singly ? 1 : want, &batch, error));
+    TRY(cursor_next(self->input, want_singly(want, &self->single_asks), &batch, error));
     if (batch.rows == 0) return true;
     TRY(program_run(self->program, &batch, &self->batch, error));
     self->row = 0;

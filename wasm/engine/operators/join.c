@@ -40,6 +40,7 @@ typedef struct {
   Span merge_group;
 
   Cursor *input;  // NULL once it has ended
+  int single_asks;
   Program *keys;
   Batch batch;
   Batch no_rows;  // stands in for the batch when there is none, to give nulls of the right types
@@ -59,6 +60,8 @@ static void match_nulls(Join *self, const Batch *keys) {
 
 static bool pull_batch(Join *self, int want, Error *error) {
   Batch batch, keys;
+  if (self->gives_pairs && (!self->keys || self->build->starts))
+    want = want_singly(want, &self->single_asks);
   TRY(cursor_next(self->input, want, &batch, error));
   if (batch.rows == 0) {
     self->input = NULL;

@@ -3,6 +3,7 @@
 
 #include "base/host.h"
 #include "base/json.h"
+#include "column/row_store.h"
 #include "column/type_json.h"
 #include "column/wire.h"
 #include "eval/eval.h"
@@ -75,6 +76,10 @@ typedef struct {
   Cursor *input;
   LIST(Udf *) udfs;
   Line line;
+  RowStore *gathered;  // under a limit
+  bool input_ended;
+  Batch computed;
+  int given;  // of its rows
 } PythonCursor;
 
 static Udf *udf_new(Opening opening, const Expr *expr, ExprList input) {
@@ -97,11 +102,28 @@ static bool udf_run(Line *line, const Udf *udf, const Batch *input, Vector *out,
   return wire_read_vector(line->scratch, udf->expr->type, input->rows, results, out, error);
 }
 
-static bool python_next(Cursor *self, int want, Batch *out, Error *error) {
-  PythonCursor *cursor = (PythonCursor *)self;
-  Batch input;
+// Spark sends Python a hundred rows at a time, so a function can fail on a row beyond a limit.
+static bool pull_rows(PythonCursor *cursor, int want, Batch *out, Error *error) {
+  enum { SPARK_BATCH_ROWS = 100 };
+  int goal = (want + SPARK_BATCH_ROWS - 1) / SPARK_BATCH_ROWS * SPARK_BATCH_ROWS;
+  if (goal > BATCH_ROWS && !cursor->input_ended)
+    return cursor_next(cursor->input, want, out, error);
+  row_store_clear(cursor->gathered);
+  while (!cursor->input_ended && cursor->gathered->all.rows < goal) {
+    Batch part;
+    TRY(cursor_next(cursor->input, goal - cursor->gathered->all.rows, &part, error));
+    cursor->input_ended = part.rows == 0;
+    if (part.rows) TRY(row_store_append(cursor->gathered, &part, false, error));
+  }
+  *out = cursor->gathered->all;
+  return true;
+}
+
+static bool compute_batch(PythonCursor *cursor, int want, Error *error) {
+  Batch input, *out = &cursor->computed;
   arena_reset(cursor->line.scratch);
-  TRY(cursor_next(cursor->input, want, &input, error));
+  TRY(pull_rows(cursor, want, &input, error));
+  cursor->given = 0;
   *out = input;
   if (input.rows == 0) {
     int handle = cursor->udfs.items[0]->expr->udf.handle;
@@ -115,6 +137,15 @@ static bool python_next(Cursor *self, int want, Batch *out, Error *error) {
   return true;
 }
 
+static bool python_next(Cursor *self, int want, Batch *out, Error *error) {
+  PythonCursor *cursor = (PythonCursor *)self;
+  if (cursor->given == cursor->computed.rows) TRY(compute_batch(cursor, want, error));
+  int count = MIN(want, cursor->computed.rows - cursor->given);
+  if (count) *out = batch_slice(cursor->line.scratch, &cursor->computed, cursor->given, count);
+  cursor->given += count;
+  return true;
+}
+
 bool python_udf_open(Opening opening, const Physical *node, Cursor **out, Error *error) {
   Arena *arena = opening.arena;
   const Physical *child = node->children.items[0];
@@ -122,6 +153,7 @@ bool python_udf_open(Opening opening, const Physical *node, Cursor **out, Error 
   *cursor = (PythonCursor){
       .base = {.next = python_next, .task = opening.task},
       .line = line_new(arena, opening.task),
+      .gathered = row_store_new(arena, exprs_schema(arena, child->output)),
   };
   LIST_EACH(expr, node->exprs)
     LIST_PUSH(arena, cursor->udfs, udf_new(opening, expr, child->output));

@@ -3,8 +3,6 @@
 #include "physical/planner.h"
 #include "physical/strategies.h"
 
-enum { MAX_COMPILED_FIELDS = 100 };
-
 // Functions that Spark interprets, so that a node which uses one is left out of its run.
 static const char INTERPRETED[] =
     " approx_count_distinct pivotfirst json_tuple replicaterows to_csv from_csv "

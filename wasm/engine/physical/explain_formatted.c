@@ -1,6 +1,7 @@
 // The formatted mode of explain(): an outline of numbered nodes, then a paragraph about each.
 #include "physical/describe.h"
 #include "physical/explain.h"
+#include "physical/planner.h"
 #include "physical/strategies.h"
 #include "plan/expr_print.h"
 
@@ -19,9 +20,10 @@ typedef struct {
 
 // An exchange is shared by the initial and the final plan when its input is.
 static bool is_same_node(const Physical *a, const Physical *b) {
-  return a == b || (a->kind == b->kind && (a->kind == PHYSICAL_EXCHANGE || a->kind == PHYSICAL_BROADCAST) &&
-                    a->exchange.plan_id == b->exchange.plan_id && a->exchange.reused == b->exchange.reused &&
-                    physical_child(a) == physical_child(b));
+  return a == b ||
+         (a->kind == b->kind && (a->kind == PHYSICAL_EXCHANGE || a->kind == PHYSICAL_BROADCAST) &&
+          a->exchange.plan_id == b->exchange.plan_id && a->exchange.reused == b->exchange.reused &&
+          physical_child(a) == physical_child(b));
 }
 
 static bool is_same_relation(const Physical *a, const Physical *b) {
@@ -30,7 +32,8 @@ static bool is_same_relation(const Physical *a, const Physical *b) {
 
 static int number_of(const Outline *outline, const Physical *node, bool relation) {
   LIST_EACH(entry, outline->entries) {
-    if (entry.relation == relation && (relation ? is_same_relation : is_same_node)(entry.node, node))
+    if (entry.relation == relation &&
+        (relation ? is_same_relation : is_same_node)(entry.node, node))
       return entry_index + 1;
   }
   return 0;
@@ -62,6 +65,16 @@ static void print_join_type(Buffer *out, const Physical *join) {
   argument_join_type(&(Arguments){.out = out}, shown_join_type(join), join->join.exists);
 }
 
+// Spark can scan a cache as vectors when all of its columns are flags or plain numbers.
+static bool is_columnar(const Physical *node) {
+  TRY(node->kind == PHYSICAL_CACHE_SCAN && node->cache.columns.count <= MAX_COMPILED_FIELDS);
+  LIST_EACH(column, node->cache.columns) {
+    const Type *type = column->type;
+    TRY(type->id == TYPE_BOOLEAN || (type_is_numeric(type) && type->id != TYPE_DECIMAL));
+  }
+  return true;
+}
+
 static void print_outline_line(const Outline *outline, const Physical *node) {
   Buffer *out = outline->out;
   buffer_printf(out, "%s%s", node->codegen_id ? "* " : "",
@@ -73,6 +86,7 @@ static void print_outline_line(const Outline *outline, const Physical *node) {
     }
   }
   buffer_printf(out, " (%d)", number_of(outline, node, false));
+  if (is_columnar(node)) buffer_text(out, " (columnarIn=false, columnarOut=true)");
   if (node->kind == PHYSICAL_QUERY_STAGE && node->statistics.bytes > 0) {
     describe_statistics(out, node->statistics);
   }

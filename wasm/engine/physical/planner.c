@@ -64,7 +64,8 @@ static const Physical *reuse_exchanges(const Physical *node, void *state);
 
 static const Expr *reuse_in_subqueries(const Expr *expr, void *state) {
   Reuse *reuse = state;
-  if (expr->kind != EXPR_SUBQUERY) return expr_map_args(reuse->arena, expr, reuse_in_subqueries, state);
+  if (expr->kind != EXPR_SUBQUERY)
+    return expr_map_args(reuse->arena, expr, reuse_in_subqueries, state);
   LIST_EACH(visited, reuse->subqueries) {
     if (visited->id == expr->id) return visited;
   }
@@ -113,7 +114,8 @@ static bool plan_whole(const Context *context, const Plan *optimized, bool colle
   preparation.adaptive =
       context->settings->adaptive && benefits_from_adapting(context->arena, root);
   *out = prepare(&preparation, root);
-  if (*out && !preparation.adaptive) *out = reuse_exchanges(*out, &(Reuse){.arena = context->arena});
+  if (*out && !preparation.adaptive)
+    *out = reuse_exchanges(*out, &(Reuse){.arena = context->arena});
   return *out != NULL;
 }
 

@@ -3,6 +3,9 @@
 
 #include "physical/physical.h"
 
+// Spark compiles no node with more fields than this, and reads no such cache as vectors.
+enum { MAX_COMPILED_FIELDS = 100 };
+
 // The plan that explain() shows before anything runs. When it is adaptive, its root is a
 // PHYSICAL_ADAPTIVE whose child has its exchanges but no codegen ids and no reuse marks.
 [[nodiscard]] bool plan_physical(const Context *context, const Plan *optimized,

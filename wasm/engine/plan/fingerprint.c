@@ -215,8 +215,8 @@ FingerprintTree fingerprint_tree(Arena *arena, const Plan *plan) {
     scope.columns = child_index ? exprs_concat(arena, scope.columns, child->output) : child->output;
   }
   // Spark matches a reference to a common table expression only with another.
-  if ((plan->kind == PLAN_ALIAS && !plan->common) || plan->kind == PLAN_VIEW || plan->kind == PLAN_HINT ||
-      only_renames(plan, false)) {
+  if ((plan->kind == PLAN_ALIAS && !plan->common) || plan->kind == PLAN_VIEW ||
+      plan->kind == PLAN_HINT || only_renames(plan, false)) {
     bool see_through = plan->kind == PLAN_VIEW && only_renames(plan->children.items[0], true);
     tree.value = (see_through ? tree.children[0].children : tree.children)[0].value;
     return tree;

@@ -41,7 +41,11 @@ void argument_text(Arguments *arguments, const char *format, ...) {
 }
 
 void argument_expr(Arguments *arguments, const Expr *expr) {
-  if (expr) expr_print(next_argument(arguments), expr, PRINT_PLAN);
+  if (!expr) return;
+  expr_print(next_argument(arguments), expr, PRINT_PLAN);
+  // A column that stands alone as a condition shows its type.
+  if (expr->kind == EXPR_COLUMN && expr->type->id == TYPE_BOOLEAN)
+    buffer_text(arguments->out, ": boolean");
 }
 
 void argument_list(Arguments *arguments, ExprList list) {

@@ -10,8 +10,8 @@ typedef struct {
 
 // A query stage of adaptive execution that has been created.
 typedef struct {
-  Physical *node;          // as it stands in the plan
-  int round;  // of cutting; -1 for a cache that was built already, and so is ready at once
+  Physical *node;  // as it stands in the plan
+  int round;       // of cutting; -1 for a cache that was built already, and so is ready at once
   bool materialized;
 } QueryStage;
 

@@ -16,6 +16,12 @@ typedef struct {
 
 static const Physical *prepare(const Physical *node, void *state);
 
+// A subquery runs on a thread of its own, so PySpark does not recognise the JVM's error.
+static const Expr *fail_in_subquery(Error *error) {
+  if (error->condition.sql_state) error->condition.exception = "Py4JJavaError";
+  return NULL;
+}
+
 static const Expr *run_subquery(const Expr *expr, void *state) {
   if (expr->kind != EXPR_SUBQUERY) return expr;
   Preparation *p = state;
@@ -25,11 +31,11 @@ static const Expr *run_subquery(const Expr *expr, void *state) {
   Table rows;
   Query *inner = query_new(p->query->scheduler, &p->query->context, expr->subquery.physical);
   inner->main = p->query->main;
-  if (!query_take(inner, p->arena, 2, &rows, p->error)) return NULL;
+  if (!query_take(inner, p->arena, 2, &rows, p->error)) return fail_in_subquery(p->error);
   if (rows.rows > 1) {
     error_raise(p->error, ERR_SCALAR_SUBQUERY_TOO_MANY_ROWS,
                 "More than one row returned by a subquery used as an expression.");
-    return NULL;
+    return fail_in_subquery(p->error);
   }
   Value value = rows.rows ? vector_get(&rows.batches.items[0].columns[0], 0) : VALUE_NULL;
   const Expr *literal = expr_literal(p->arena, expr->type, value);
@@ -185,7 +191,8 @@ static const Physical *align_union(Arena *arena, const Physical *node) {
   const Stage *shared = NULL;
   LIST_EACH(child, node->children) {
     const Physical *input = child->kind == PHYSICAL_QUERY_STAGE ? child->children.items[0] : child;
-    if (input->kind != PHYSICAL_EXCHANGE || (shared && shared != input->exchange.stage)) return node;
+    if (input->kind != PHYSICAL_EXCHANGE || (shared && shared != input->exchange.stage))
+      return node;
     shared = input->exchange.stage;
   }
   Physical aligned = *node;

@@ -8,6 +8,7 @@
 #include "csv/part_files.h"
 #include "csv/paths.h"
 #include "dataframe/dataframe.h"
+#include "sql/sql.h"
 
 static bool run_inference(Command *command, const CsvRelation *relation, const Type **out,
                           Error *error) {
@@ -86,7 +87,13 @@ static bool read_csv(Command *command, Error *error) {
   CsvRead read = {request_names(command, "paths"), json_get(request, "options"),
                   .is_text = strcmp(json_string(request, "format", "csv"), "text") == 0};
   const Plan *plan;
-  if (stated) TRY(dataframe_type(command->context.arena, stated, &read.schema, error));
+  Arena *arena = command->context.arena;
+  const char *columns = json_string(stated, "ddl", NULL);
+  if (columns) {
+    TRY(sql_parse_columns(arena, arena_string(arena, columns), &read.schema, error));
+  } else if (stated) {
+    TRY(dataframe_type(arena, stated, &read.schema, error));
+  }
   return csv_plan(command, read, &plan, error) && command_reply_frame(command, plan, error);
 }
 

@@ -204,6 +204,7 @@ const CommandEntry frame_commands[] = {
     {"show", show},
     {"partitions", command_partitions},
     {"partition_rows", command_partition_rows},
+    {"rdd_count", command_rdd_count},
     {"foreach", command_foreach},
     {"discard", command_discard},
     {0},

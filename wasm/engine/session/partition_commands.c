@@ -63,6 +63,25 @@ bool command_foreach(Command *command, Error *error) {
   return run_for_each(command, "foreach", query, send_to_python, &handle, error);
 }
 
+static bool count_rows(void *total, int, Cursor *rows, Error *error) {
+  for (;;) {
+    Batch batch;
+    TRY(cursor_next(rows, BATCH_ROWS, &batch, error));
+    if (batch.rows == 0) return true;
+    *(_Atomic int64_t *)total += batch.rows;
+  }
+}
+
+// Unlike DataFrame.count(), it computes every column.
+bool command_rdd_count(Command *command, Error *error) {
+  Query *query;
+  _Atomic int64_t total = 0;
+  TRY(own_query(command, &query, error));
+  TRY(run_for_each(command, "count", query, count_rows, (void *)&total, error));
+  json_set_number(command->reply, "count", (double)total);
+  return true;
+}
+
 // The "noop" format: computes every row and keeps none.
 bool command_discard(Command *command, Error *error) {
   Frame *frame;

@@ -5,5 +5,6 @@
 
 [[nodiscard]] bool command_partitions(Command *command, Error *error);
 [[nodiscard]] bool command_partition_rows(Command *command, Error *error);
+[[nodiscard]] bool command_rdd_count(Command *command, Error *error);
 [[nodiscard]] bool command_foreach(Command *command, Error *error);
 [[nodiscard]] bool command_discard(Command *command, Error *error);

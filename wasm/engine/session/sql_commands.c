@@ -56,6 +56,23 @@ static bool count_rows(Command *command, const char *name, Error *error) {
          action_collect(command, "sql", query, &rows, error);
 }
 
+static bool uncache_table(Command *command, const Statement *statement, Error *error) {
+  if (statement->if_exists && !views_find(command->session, statement->name)) return true;
+  const Plan *plan;
+  return view_plan(command, statement->name, &plan, error) &&
+         cache_manager_remove(command->session, (PlanMatch){.plan = fingerprint_plan(plan)}, false,
+                              "unpersist", error);
+}
+
+static bool drop_view(Command *command, const Statement *statement, Error *error) {
+  View *view = views_find(command->session, statement->name);
+  if (!view) return statement->if_exists || analyze_fail_no_view(statement->name, error);
+  TRY(cache_manager_remove(command->session, (PlanMatch){.view = view->name}, view->from_text,
+                           "view", error));
+  view_forget(command->session, view);
+  return true;
+}
+
 static bool cache_table(Command *command, const Statement *statement, Error *error) {
   StorageLevel level = conf_cache_level(&command->session->conf);
   if (statement->value && !level_from_name(statement->value, &level))
@@ -63,16 +80,13 @@ static bool cache_table(Command *command, const Statement *statement, Error *err
   if (statement->query)
     TRY(view_create(command, statement->name, statement->query, true, false, error));
   TRY(view_cache(command, statement->name, level, error));
-  return statement->lazy || (!level.disk && !level.memory) ||
-         count_rows(command, statement->name, error);
-}
-
-static bool uncache_table(Command *command, const Statement *statement, Error *error) {
-  if (statement->if_exists && !views_find(command->session, statement->name)) return true;
-  const Plan *plan;
-  return view_plan(command, statement->name, &plan, error) &&
-         cache_manager_remove(command->session, (PlanMatch){.plan = fingerprint_plan(plan)}, false,
-                              "unpersist", error);
+  if (statement->lazy || (!level.disk && !level.memory) ||
+      count_rows(command, statement->name, error))
+    return true;
+  // A cache that could not be filled is withdrawn, as is a view made for it. The first error
+  // stands.
+  (statement->query ? drop_view : uncache_table)(command, statement, &(Error){0});
+  return false;
 }
 
 static bool read_files(Command *command, const Statement *statement, const Plan **out,
@@ -97,15 +111,6 @@ static bool create_view(Command *command, const Statement *statement, Error *err
   if (!plan) TRY(read_files(command, statement, &plan, error));
   return view_create(command, view_full_name(command->scratch, statement->name, statement->global),
                      plan, statement->query, statement->replace, error);
-}
-
-static bool drop_view(Command *command, const Statement *statement, Error *error) {
-  View *view = views_find(command->session, statement->name);
-  if (!view) return statement->if_exists || analyze_fail_no_view(statement->name, error);
-  TRY(cache_manager_remove(command->session, (PlanMatch){.view = view->name}, view->from_text,
-                           "view", error));
-  view_forget(command->session, view);
-  return true;
 }
 
 static void show_views(Answer *answer, const char *heading) {

@@ -70,8 +70,8 @@ void *fail_lacking(Parser *parser, const char *what);
 // types.c
 
 const Type *parse_type(Parser *parser);
-// "a INT, b STRING".
-const Type *parse_schema(Parser *parser);
+// "a INT, b STRING", and with `colons` also "a: INT".
+const Type *parse_schema(Parser *parser, bool colons);
 // YEAR to SECOND, or -1.
 int interval_unit(const Token *token);
 

@@ -43,6 +43,9 @@ typedef struct {
 [[nodiscard]] bool sql_parse_type(Arena *arena, const char *text, const Type **out, Error *error);
 // "a INT, b STRING", or any single type.
 [[nodiscard]] bool sql_parse_schema(Arena *arena, const char *text, const Type **out, Error *error);
+// Only "a INT, b STRING", which is all that a reader takes.
+[[nodiscard]] bool sql_parse_columns(Arena *arena, const char *text, const Type **out,
+                                     Error *error);
 // The name of a view, with its parts joined by ".".
 [[nodiscard]] bool sql_parse_view_name(Arena *arena, const char *text, const char **out,
                                        Error *error);

@@ -66,7 +66,7 @@ static bool parse_create(Parser *parser, const Token *start, Statement *out) {
   TRY(out->name = parse_table_name(parser));
   Plan rename = {.kind = PLAN_RENAME};
   if (at(parser, "(") && token_is(peek(parser, parser->token->partner + 1), "USING")) {
-    TRY(take(parser, "(") && (out->schema = parse_schema(parser)) && expect(parser, ")"));
+    TRY(take(parser, "(") && (out->schema = parse_schema(parser, false)) && expect(parser, ")"));
   }
   if (take(parser, "USING CSV")) return parse_options(parser, &out->options);
   if (at(parser, "USING")) return fail_lacking(parser, "a view of any format but CSV");
@@ -129,7 +129,8 @@ static bool parse_statement(Parser *parser, Statement *out) {
   if (take(parser, "CREATE")) return parse_create(parser, start, out);
   if (take(parser, "SET")) return parse_set(parser, out);
   if (take(parser, "DESCRIBE") || take(parser, "DESC")) return parse_describe(parser, out);
-  if (take(parser, "DROP VIEW")) return parse_named(parser, STATEMENT_DROP_VIEW, out);
+  if (take(parser, "DROP VIEW") || take(parser, "DROP TABLE"))
+    return parse_named(parser, STATEMENT_DROP_VIEW, out);
   if (take(parser, "REFRESH TABLE")) return parse_named(parser, STATEMENT_REFRESH_TABLE, out);
   if (take(parser, "UNCACHE"))
     return expect(parser, "TABLE") && parse_named(parser, STATEMENT_UNCACHE, out);

@@ -159,18 +159,27 @@ bool sql_parse_type(Arena *arena, const char *text, const Type **out, Error *err
          expect_end(&parser);
 }
 
-const Type *parse_schema(Parser *parser) {
+const Type *parse_schema(Parser *parser, bool colons) {
   FieldList fields = {0};
-  if (!parse_fields(parser, true, &fields)) return NULL;
+  if (!parse_fields(parser, colons, &fields)) return NULL;
   if (!parser->saw_varchar) return type_struct(parser->arena, fields.items, fields.count);
   error_raise(parser->error, ERR_VARCHAR,
               "The char/varchar type can't be used in the table schema.\nUse STRING.");
   return NULL;
 }
 
-bool sql_parse_schema(Arena *arena, const char *text, const Type **out, Error *error) {
-  if (sql_parse_type(arena, text, out, error)) return true;
+static bool parse_whole_schema(Arena *arena, const char *text, bool colons, const Type **out,
+                               Error *error) {
   Parser parser;
-  return parser_init(&parser, arena, text, error) && (*out = parse_schema(&parser)) &&
+  return parser_init(&parser, arena, text, error) && (*out = parse_schema(&parser, colons)) &&
          expect_end(&parser);
+}
+
+bool sql_parse_columns(Arena *arena, const char *text, const Type **out, Error *error) {
+  return parse_whole_schema(arena, text, false, out, error);
+}
+
+bool sql_parse_schema(Arena *arena, const char *text, const Type **out, Error *error) {
+  return sql_parse_type(arena, text, out, error) ||
+         parse_whole_schema(arena, text, true, out, error);
 }

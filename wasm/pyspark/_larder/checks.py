@@ -21,7 +21,7 @@ _WORDS = {
     "DATAFRAME": "DataFrame",
     "DATATYPE": "DataType",
     "LIST_OF_FLOAT": "list of floats",
-    "LIST_OF_RDD": "list[str]",
+    "LIST_OF_RDD": "list[RDD]",
     "LIST_OF_STR": "list[str]",
     "NONE": "None",
     "STRUCT": "StructType",
@@ -54,6 +54,17 @@ def require_int(value: object, name: str) -> None:
     """For an argument that goes straight to a JVM method that takes an int."""
     if type(value) is not int or not -(1 << 31) <= value < 1 << 31:
         raise Py4JError(f"Argument `{name}` should be a 32-bit int, got {value!r}.")
+
+
+def require_text(value: object, name: str) -> str:
+    """For an argument that goes straight to a JVM method that takes a string."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, Iterable):
+        iter(value)  # as Py4J does, which a Column refuses
+    elif hasattr(type(value), "printSchema"):
+        raise no_attribute("_get_object_id")
+    raise Py4JError(f"Argument `{name}` should be a str, got {type(value).__name__}.")
 
 
 def require_floats(values: Iterable[object], name: str) -> None:

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, Self
 
 from pyspark._larder.channel import FrameHandle, Reply
-from pyspark._larder.checks import coded, require, require_int, wrong_type
+from pyspark._larder.checks import coded, require, require_int, require_text, wrong_type
 from pyspark._larder.jvm import QueryExecution
 from pyspark._larder.wire import read_rows
 from pyspark.errors import PySparkValueError, unsupported
-from pyspark.rdd import RDD
+from pyspark.rdd import RDD, FrameRows
 from pyspark.sql.row import Row
 from pyspark.sql.types import StructType
 from pyspark.storagelevel import StorageLevel
@@ -29,7 +29,7 @@ class Frame:
         self.is_cached = False
         self._handle = FrameHandle(session._channel, reply["frame"])
         self._schema_json = reply["schema"]
-        self._rdd: RDD | None = None
+        self._partitions: int | None = None
 
     def _plan_json(self) -> int:
         return self._handle._plan_json()
@@ -132,8 +132,9 @@ class Frame:
 
     @property
     def rdd(self) -> RDD:
-        self._rdd = self._rdd or RDD(self._call("partitions")["count"])
-        return self._rdd
+        if self._partitions is None:
+            self._partitions = self._call("partitions")["count"]
+        return FrameRows(self, self._partitions)
 
     def sameSemantics(self, other: Frame) -> bool:
         require(other, Frame, "NOT_DATAFRAME", "other")
@@ -167,7 +168,7 @@ class Frame:
         return StorageLevel(*self._call("storage_level")["level"])
 
     def _create_view(self, name: str, replace: bool, is_global: bool) -> None:
-        require(name, str, "NOT_STR", "name")
+        require_text(name, "name")
         self._call("create_view", name=name, replace=replace, **{"global": is_global})
 
     def createTempView(self, name: str) -> None:

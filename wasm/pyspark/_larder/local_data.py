@@ -14,7 +14,12 @@ from typing import Any
 
 from pyspark._larder.checks import coded, setting_text
 from pyspark._larder.wire import Values, Writer, present, struct_columns, transposed
-from pyspark.errors import PySparkTypeError, PySparkValueError, unsupported
+from pyspark.errors import (
+    IllegalArgumentException,
+    PySparkTypeError,
+    PySparkValueError,
+    unsupported,
+)
 from pyspark.sql import types as T
 
 ATOMIC_TYPES: dict[type, T.DataType] = {
@@ -89,8 +94,10 @@ def _named_items(row: Any) -> list[tuple[str, Any]]:
 
 def _infer_struct(rows: Values) -> T.StructType:
     columns: dict[str, Any] = {}
-    # Tuples of one class and length have the same names, since each kind of Row is a class.
+    # Tuples of one class and length have the same names, as do Rows that share their attributes.
     alike = len(set(map(type, rows))) == 1 and isinstance(rows[0], (tuple, list))
+    if alike and isinstance(rows[0], T.Row):
+        alike = len(set(map(id, map(vars, rows)))) == 1
     if alike and len(set(map(len, rows))) == 1:
         names = [name for name, _ in _named_items(rows[0])]
         columns.update(zip(names, transposed(rows, len(rows[0])), strict=False))
@@ -104,7 +111,15 @@ def infer_schema(rows: Values) -> T.StructType:
     if not rows:
         text = "Can not infer schema from an empty dataset."
         raise coded(PySparkValueError, "CANNOT_INFER_EMPTY_SCHEMA", text)
-    return _infer_struct(rows)
+    schema = _infer_struct(rows)
+    lengths = {len(row) for row in rows if isinstance(row, (tuple, list))}
+    for length in lengths - {len(schema)}:
+        text = (
+            "Input row doesn't have expected number of values required by the schema. "
+            f"{len(schema)} fields are required while {length} values are provided. SQLSTATE: 2201E"
+        )
+        raise coded(IllegalArgumentException, "STRUCT_ARRAY_LENGTH_MISMATCH", text)
+    return schema
 
 
 _ALLOWED_CLASSES: dict[type, tuple[type, ...]] = {

@@ -6,6 +6,7 @@ import os
 import re
 from typing import TYPE_CHECKING, NamedTuple
 
+from pyspark._larder.checks import require_text
 from pyspark._larder.lacking import lacking_names, lacks
 from pyspark.errors import AnalysisException, unsupported
 from pyspark.storagelevel import StorageLevel
@@ -121,25 +122,35 @@ class Catalog:
         return True
 
     def dropTempView(self, viewName: str) -> bool:
-        return bool(self._call("drop_view", name=viewName, **{"global": False})["dropped"])
+        return bool(
+            self._call("drop_view", name=require_text(viewName, "viewName"), **{"global": False})[
+                "dropped"
+            ]
+        )
 
     def dropGlobalTempView(self, viewName: str) -> bool:
-        return bool(self._call("drop_view", name=viewName, **{"global": True})["dropped"])
+        return bool(
+            self._call("drop_view", name=require_text(viewName, "viewName"), **{"global": True})[
+                "dropped"
+            ]
+        )
 
     def isCached(self, tableName: str) -> bool:
-        return bool(self._call("storage_level", view=tableName)["cached"])
+        return bool(
+            self._call("storage_level", view=require_text(tableName, "tableName"))["cached"]
+        )
 
     def cacheTable(self, tableName: str, storageLevel: StorageLevel | None = None) -> None:
-        self._call("persist", view=tableName, level=storageLevel)
+        self._call("persist", view=require_text(tableName, "tableName"), level=storageLevel)
 
     def uncacheTable(self, tableName: str) -> None:
-        self._call("unpersist", view=tableName)
+        self._call("unpersist", view=require_text(tableName, "tableName"))
 
     def clearCache(self) -> None:
         self._call("clear_cache")
 
     def refreshTable(self, tableName: str) -> None:
-        self._call("refresh", view=tableName)
+        self._call("refresh", view=require_text(tableName, "tableName"))
 
     def refreshByPath(self, path: str) -> None:
         self._call("refresh", path=path)

@@ -14,6 +14,7 @@ from pyspark._larder.checks import (
     require,
     require_floats,
     require_int,
+    require_text,
     spread,
     wrong_type,
 )
@@ -99,7 +100,7 @@ class DataFrame(Frame):
 
     def withColumn(self, colName: str, col: Column) -> DataFrame:
         require(col, Column, "NOT_COLUMN", "col")
-        return self.withColumns({colName: col})
+        return self.withColumns({require_text(colName, "colName"): col})
 
     def withColumns(self, *colsMap: dict[str, Column]) -> DataFrame:
         (columns,) = colsMap
@@ -109,7 +110,9 @@ class DataFrame(Frame):
         return self._step("with_columns", names=list(columns), exprs=exprs)
 
     def withColumnRenamed(self, existing: str, new: str) -> DataFrame:
-        return self.withColumnsRenamed({existing: new})
+        return self.withColumnsRenamed(
+            {require_text(existing, "existing"): require_text(new, "new")}
+        )
 
     def withColumnsRenamed(self, colsMap: dict[str, str]) -> DataFrame:
         require(colsMap, dict, "NOT_DICT", "colsMap")
@@ -123,6 +126,8 @@ class DataFrame(Frame):
     def drop(self, *cols: Any) -> DataFrame:
         names = [name for name in cols if isinstance(name, str)]
         exprs = [to_column(column) for column in cols if not isinstance(column, str)]
+        if any(column._fields.get("pattern") for column in exprs):
+            raise unsupported("colRegex in drop(), where Spark ignores it")
         return self._step("drop", names=names, exprs=exprs)
 
     def alias(self, alias: str) -> DataFrame:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections import deque
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import repeat
-from typing import Any, ClassVar
+from types import MappingProxyType
+from typing import Any
 
 from pyspark._larder.checks import coded, no_attribute
 from pyspark.errors import PySparkRuntimeError, PySparkTypeError, PySparkValueError
@@ -15,15 +17,17 @@ class Row(tuple[Any, ...]):
     """Row(a=1) has the field a. Row("a") has none, and makes such rows when it is called."""
 
     __module__ = "pyspark.sql.types"
-    __slots__ = ()
     __fields__: list[str]
-    _positions: ClassVar[dict[str, int]] = {}
+    _positions: Mapping[str, int] = MappingProxyType({})
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Row:
         if args and kwargs:
             text = "args and kwargs should not be set together."
             raise coded(PySparkValueError, "CANNOT_SET_TOGETHER", text)
-        return _make_row(list(kwargs), kwargs.values()) if kwargs else tuple.__new__(cls, args)
+        row = tuple.__new__(cls, args or kwargs.values())
+        if kwargs:
+            _set_attributes(row, _attributes(tuple(kwargs)))
+        return row
 
     def __call__(self, *args: Any) -> Row:
         if len(args) > len(self):
@@ -32,7 +36,7 @@ class Row(tuple[Any, ...]):
         return _make_row(self, args)
 
     def _is_named(self) -> bool:
-        return hasattr(type(self), "__fields__")
+        return "__fields__" in vars(self)
 
     def asDict(self, recursive: bool = False) -> dict[str, Any]:
         if not self._is_named():
@@ -54,8 +58,10 @@ class Row(tuple[Any, ...]):
         except LookupError:
             raise no_attribute(name) from None
 
-    def __setattr__(self, name: str, value: object) -> None:
-        raise coded(PySparkRuntimeError, "READ_ONLY", "Row is read-only.")
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name != "__fields__":
+            raise coded(PySparkRuntimeError, "READ_ONLY", "Row is read-only.")
+        _set_attributes(self, _attributes(tuple(value)))
 
     def __reduce__(self) -> tuple[Any, ...]:
         if self._is_named():
@@ -80,16 +86,22 @@ def _plain(value: Any) -> Any:
 
 
 @lru_cache(maxsize=256)
-def _row_class(names: tuple[str, ...]) -> type[Row]:
-    """Rows with the same fields share a subclass, so that making one runs no Python."""
+def _attributes(names: tuple[str, ...]) -> dict[str, object]:
+    """Rows with the same fields share one __dict__, so that making many runs no Python."""
     positions = {name: at for at, name in reversed(list(enumerate(names)))}
-    members = {"__fields__": list(names), "_positions": positions, "__slots__": ()}
-    return type("Row", (Row,), members | {"__module__": Row.__module__})
+    return {"__fields__": list(names), "_positions": positions}
+
+
+_set_attributes = vars(Row)["__dict__"].__set__
 
 
 def _make_row(names: Sequence[str], values: Iterable[Any]) -> Row:
-    return tuple.__new__(_row_class(tuple(names)), values)
+    row = tuple.__new__(Row, values)
+    _set_attributes(row, _attributes(tuple(names)))
+    return row
 
 
 def make_rows(names: Sequence[str], rows: Iterable[Iterable[Any]]) -> list[Row]:
-    return list(map(tuple.__new__, repeat(_row_class(tuple(names))), rows))
+    made = list(map(tuple.__new__, repeat(Row), rows))
+    deque(map(_set_attributes, made, repeat(_attributes(tuple(names)))), maxlen=0)
+    return made

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from pyspark._larder import local_data, state
-from pyspark._larder.checks import coded, require, setting_text
+from pyspark._larder.checks import coded, require, require_text, setting_text
 from pyspark._larder.jvm import JavaSparkSession
 from pyspark._larder.lacking import lacks
 from pyspark.conf import SparkConf
@@ -132,7 +132,7 @@ class SparkSession:
         return self._frame("frame", step="range", count=slices, **bounds)
 
     def sql(self, sqlQuery: str, args: Any = None, **kwargs: Any) -> DataFrame:
-        require(sqlQuery, str, "NOT_STR", "sqlQuery")
+        require_text(sqlQuery, "sqlQuery")
         if isinstance(args, dict):
             arguments = [literal(value).alias(name) for name, value in args.items()]
         elif args is None or isinstance(args, list):
@@ -182,14 +182,18 @@ class SparkSession:
         frame.first()
         return frame
 
-    def _with_schema(self, rows: list[Any], slices: int, schema: DataType, verify: bool) -> DataFrame:
+    def _with_schema(
+        self, rows: list[Any], slices: int, schema: DataType, verify: bool
+    ) -> DataFrame:
         if not isinstance(schema, StructType):
             schema, rows = StructType().add("value", schema), [(row,) for row in rows]
         if verify:
             local_data.verify(schema, True, None, rows)
         return self._local(rows, slices, schema, None)
 
-    def _local(self, rows: list[Any], slices: int, schema: StructType, names: Iterable[str] | None) -> DataFrame:
+    def _local(
+        self, rows: list[Any], slices: int, schema: StructType, names: Iterable[str] | None
+    ) -> DataFrame:
         payload = local_data.encode_rows(schema, rows)
         for position, name in enumerate(names or ()):
             schema.fields[position].name = name

@@ -1,4 +1,4 @@
-# Formatted plans of a cache over a cache, and of a sorted one.
+# Formatted plans of a cache over a cache, of a sorted one, and of one that holds only numbers.
 from pyspark.sql import SparkSession
 
 spark = SparkSession.builder.appName("case").master("local[*]").getOrCreate()
@@ -11,3 +11,4 @@ spark.catalog.clearCache()
 ordered = slim.orderBy("quantity").cache()
 ordered.count()
 ordered.select("store_id").explain("formatted")
+spark.range(3).cache().filter("id > 1").explain("formatted")
