@@ -27,7 +27,7 @@ def main():
     tally = Counter()
     for seed, records in itertools.groupby(map(json.loads, sys.stdin), lambda record: record[0]):
         prepare(spark, seed)
-        for position, (_, query, expected) in enumerate(records):
+        for _, query, expected in records:
             actual = answer(spark, query)
             found = verdict(expected, actual)
             tally[found] += 1

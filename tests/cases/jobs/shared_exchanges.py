@@ -37,3 +37,6 @@ spread = spark.createDataFrame([(number,) for number in range(6)], ["number"]).r
 for adaptive in [True, False]:
     spark.conf.set("spark.sql.adaptive.enabled", adaptive)
     reads("one shuffle twice", spread.union(spread))
+top = totals.orderBy("units").limit(2)
+print(top.rdd.count(), top.rdd.count())
+reads("a limit after its RDD", top)

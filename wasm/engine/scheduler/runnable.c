@@ -181,6 +181,7 @@ static const Physical *prepare_gathering_limit(Preparation *p, const Physical *l
                        .output = input->output,
                        .partitioning = {PARTITION_SINGLE, 1, {0}},
                        .exchange.stage = NEW(p->arena, Stage)};
+  exchange.exchange.stage->gathers = true;
   if (!start_shuffle(p, physical_new(p->arena, exchange), maps)) return NULL;
   return physical_with_children(p->arena, limit,
                                 PHYSICALS(p->arena, exchange.exchange.stage->exchange));
@@ -237,7 +238,8 @@ const Physical *runnable_contents(Query *query, const Physical *node, Error *err
 static void mark_needed(const Physical *node) {
   if (node->kind == PHYSICAL_EXCHANGE || node->kind == PHYSICAL_BROADCAST) {
     node->exchange.stage->needed = true;
-    if (node->exchange.stage->done) return;
+    // A limit's shuffle is made anew each time that the plan is prepared, and needs its input then.
+    if (node->exchange.stage->done && !node->exchange.stage->gathers) return;
   }
   LIST_EACH(child, node->children) mark_needed(child);
 }

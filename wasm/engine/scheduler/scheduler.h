@@ -31,6 +31,7 @@ struct Stage {
   Arena *rows;               // holds that, until no stage can need it again
   int map_count;
   bool done, needed;
+  bool gathers;  // the partitions of a limit, and is no node of the plan
   int64_t broadcast_rows;
   int listed_in;  // the last job that listed it, plus one
 };
