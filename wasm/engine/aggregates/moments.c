@@ -6,11 +6,13 @@
 #include "aggregates/definition.h"
 
 enum { VAR_POP, VAR_SAMP, STDDEV_POP, STDDEV_SAMP, SKEWNESS, KURTOSIS };
-enum { COVAR_POP, COVAR_SAMP, CORR };
+enum { COVAR_POP, COVAR_SAMP, CORR, REGR_SXY, REGR_R2, REGR_SLOPE, REGR_INTERCEPT };
 
 // The buffers' fields; a function has only as many as it needs.
 enum { N, MEAN, M2, M3, M4 };
-enum { MEAN_X = 1, MEAN_Y, CO_MOMENT, M2_X, M2_Y, MAX_FIELDS };
+enum { MEAN_X = 1, MEAN_Y, CO_MOMENT, M2_X, M2_Y };
+// A regression line has the buffer of x's variance after that of the covariance.
+enum { LINE_N = CO_MOMENT + 1, LINE_MEAN, LINE_M2, MAX_FIELDS };
 
 static inline void load(const Vector *fields, int width, int row, double values[MAX_FIELDS]) {
   for (int f = 0; f < MAX_FIELDS; f++) values[f] = f < width ? ((double *)fields[f].data)[row] : 0;
@@ -83,8 +85,15 @@ static bool moments_finish(Accumulator *self, Arena *, int group, Value *out, Er
   return true;
 }
 
+static void set_line_variance(double m[MAX_FIELDS], double m2) {
+  m[LINE_N] = m[N];
+  m[LINE_MEAN] = m[MEAN_X];
+  m[LINE_M2] = m2;
+}
+
 static bool pairs_update(Accumulator *self, const Batch *batch, const int32_t *groups, Error *) {
-  const Vector *xs = &batch->columns[0], *ys = &batch->columns[1];
+  bool is_line = self->variant >= REGR_SLOPE;
+  const Vector *xs = &batch->columns[is_line], *ys = &batch->columns[!is_line];
   int width = self->store->all.width;
   for (int i = 0; i < batch->rows; i++) {
     if (vector_is_null(xs, i) || vector_is_null(ys, i)) continue;
@@ -97,6 +106,7 @@ static bool pairs_update(Accumulator *self, const Batch *batch, const int32_t *g
     m[CO_MOMENT] += dx * (y - m[MEAN_Y]);
     m[M2_X] += dx * (x - m[MEAN_X]);
     m[M2_Y] += dy * (y - m[MEAN_Y]);
+    if (is_line) set_line_variance(m, m[LINE_M2] + dx * (dx - dx / m[N]));
     save(self->fields, width, group_at(groups, i), m);
   }
   return true;
@@ -116,6 +126,8 @@ static bool pairs_merge(Accumulator *self, const Batch *batch, const int32_t *gr
                                  [CO_MOMENT] = a[CO_MOMENT] + b[CO_MOMENT] + dx * step_y * n1 * n2,
                                  [M2_X] = a[M2_X] + b[M2_X] + dx * step_x * n1 * n2,
                                  [M2_Y] = a[M2_Y] + b[M2_Y] + dy * step_y * n1 * n2};
+    if (self->variant >= REGR_SLOPE)
+      set_line_variance(merged, a[LINE_M2] + b[LINE_M2] + dx * step_x * n1 * n2);
     save(self->fields, batch->width, group_at(groups, i), merged);
   }
   return true;
@@ -127,9 +139,23 @@ static bool fail_divide_by_zero(Error *error) {
                      "NULL instead. " ANSI_ADVICE);
 }
 
+// The first operand is the dependent one, though only a line's buffer calls it y.
+static bool finish_regression(int variant, const double m[MAX_FIELDS], Value *out) {
+  if (m[variant == REGR_SXY ? N : variant == REGR_R2 ? M2_Y : LINE_M2] == 0) return give_null(out);
+  double correlation = m[CO_MOMENT] / sqrt(m[M2_X] * m[M2_Y]);
+  switch (variant) {
+    case REGR_SXY: out->d = m[CO_MOMENT]; break;
+    case REGR_R2: out->d = m[M2_X] == 0 ? 1 : correlation * correlation; break;
+    case REGR_SLOPE: out->d = m[CO_MOMENT] / m[LINE_M2]; break;
+    default: out->d = m[MEAN_Y] - m[CO_MOMENT] / m[LINE_M2] * m[MEAN_X];
+  }
+  return true;
+}
+
 static bool pairs_finish(Accumulator *self, Arena *, int group, Value *out, Error *error) {
   double m[MAX_FIELDS];
   load(self->fields, self->store->all.width, group, m);
+  if (self->variant > CORR) return finish_regression(self->variant, m, out);
   bool sample = self->variant != COVAR_POP;
   if (m[N] <= sample) return give_null(out);
   double divisor = self->variant == CORR ? sqrt(m[M2_X] * m[M2_Y]) : m[N] - sample;
@@ -159,4 +185,8 @@ FUNCTION_TABLE(moment_aggregates,  //
                AGGREGATE("kurtosis", MOMENTS(KURTOSIS, " m3:d m4:d")),
                AGGREGATE("covar_pop", PAIRS(COVAR_POP, "")),
                AGGREGATE("covar_samp", PAIRS(COVAR_SAMP, "")),
+               AGGREGATE("regr_sxy", PAIRS(REGR_SXY, "")),
+               AGGREGATE("regr_r2", PAIRS(REGR_R2, " xMk:d yMk:d")),
+               AGGREGATE("regr_slope", PAIRS(REGR_SLOPE, " n:d avg:d m2:d")),
+               AGGREGATE("regr_intercept", PAIRS(REGR_INTERCEPT, " n:d avg:d m2:d")),
                AGGREGATE("corr", PAIRS(CORR, " xMk:d yMk:d")));

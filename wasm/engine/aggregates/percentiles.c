@@ -11,6 +11,8 @@
 #include "functions/signature.h"
 #include "plan/expr_print.h"
 
+enum { CONTINUOUS, DISCRETE };
+
 typedef struct {
   Items fractions;
   double relative_error;
@@ -93,6 +95,8 @@ static bool exact_finish(Accumulator *self, Arena *scratch, int group, Value *ou
   Value *answers = NEW_ARRAY(scratch, Value, fractions.count);
   for (uint32_t f = 0; f < fractions.count; f++) {
     double position = (double)(total - 1) * fractions.items[f].d;
+    if (self->variant == DISCRETE)
+      position = fmax(ceil((double)total * fractions.items[f].d) - 1, 0);
     double below = floor(position), above = ceil(position);
     double low = value_at(values, sorted, size, below),
            high = value_at(values, sorted, size, above);
@@ -208,10 +212,11 @@ static bool refine_approx(const Context *context, Expr *call, Error *error) {
   return true;
 }
 
-static void print_continuous(Buffer *out, const Expr *call, PrintStyle style) {
-  expr_print_template(
-      out, style == PRINT_PLAN ? "$0($1, $2, false)" : "$0($2) WITHIN GROUP (ORDER BY $1)", call,
-      style);
+static void print_within_group(Buffer *out, const Expr *call, PrintStyle style) {
+  const char *in_plan = definition_of(call)->variant == DISCRETE ? "$0($1, $2, false, 0, 0, false)"
+                                                                 : "$0($1, $2, false)";
+  expr_print_template(out, style == PRINT_PLAN ? in_plan : "$0($2) WITHIN GROUP (ORDER BY $1)",
+                      call, style);
 }
 
 static const Kernel EXACT = {"buf:o", .update = exact_update, .merge = exact_merge,
@@ -225,8 +230,11 @@ FUNCTION_TABLE(percentile_aggregates,
                AGGREGATE("percentile", "numeric|day_time|year_month, double|array, integral=1",
                          .plan_tail = "0, 0, false", .refine = refine_exact, .kernel = &EXACT),
                AGGREGATE("percentile_cont", "numeric|day_time|year_month, double|array",
-                         .inputs = 1, .refine = refine_exact, .print = print_continuous,
+                         .inputs = 1, .refine = refine_exact, .print = print_within_group,
                          .kernel = &EXACT),
+               AGGREGATE("percentile_disc", "numeric|day_time|year_month, double|array",
+                         .inputs = 1, .refine = refine_exact, .print = print_within_group,
+                         .variant = DISCRETE, .kernel = &EXACT),
                AGGREGATE("percentile_approx",
                          "numeric|date|timestamp|timestamp_ntz|year_month|day_time, double|array, "
                          "integral=10000",

@@ -79,10 +79,13 @@ static bool parse_args(Parser *parser, const Token *name, Expr *call) {
   return true;
 }
 
+#define ORDERED_SETS "PERCENTILE_CONT PERCENTILE_DISC"
+
 // The sort key becomes the first argument.
 static bool parse_within_group(Parser *parser, const Token *name, Expr *call) {
-  if (!token_is(name, "PERCENTILE_CONT") || !take(parser, "WITHIN GROUP ( ORDER BY"))
-    return fail_lacking(parser, "WITHIN GROUP but after percentile_cont, which needs it,");
+  if (!token_is_any(name, ORDERED_SETS) || !take(parser, "WITHIN GROUP ( ORDER BY"))
+    return fail_lacking(
+        parser, "WITHIN GROUP but after percentile_cont and percentile_disc, which need it,");
   const Expr *key = parse_expr(parser);
   TRY(key);
   take(parser, "ASC");
@@ -96,7 +99,7 @@ const Expr *parse_call(Parser *parser) {
   Expr call = {EXPR_NAMED_CALL, .name = name->text.bytes};
   parser->token += 2;
   if (!parse_args(parser, name, &call) || !expect(parser, ")")) return NULL;
-  if (token_is(name, "PERCENTILE_CONT") || at(parser, "WITHIN GROUP")) {
+  if (token_is_any(name, ORDERED_SETS) || at(parser, "WITHIN GROUP")) {
     if (!parse_within_group(parser, name, &call)) return NULL;
   }
   if ((call.aggregate.filtered = take(parser, "FILTER ( WHERE"))) {
