@@ -41,3 +41,5 @@ for rdd in sc._jsc.getPersistentRDDs().values():
 reads("blocks dropped", orders.count)
 print(orders.storageLevel, orders.semanticHash() == orders.select("*").semanticHash(), orders.semanticHash() == orders.limit(1).semanticHash())
 print(orders.unpersist().filter("quantity > 1")._jdf.queryExecution().analyzed().toString())
+stores = orders.select("store_id").cache()
+print(stores.count(), stores._jdf.queryExecution().optimizedPlan().stats(), orders.filter("quantity > 1")._jdf.queryExecution().optimizedPlan().stats())

@@ -166,11 +166,22 @@ class JavaSparkSession(JavaObject):
 
 
 class Statistics(JavaObject):
-    def __init__(self, size: int) -> None:
-        self._size = size
+    def __init__(self, frame: Frame) -> None:
+        self._frame = frame
 
     def sizeInBytes(self) -> int:
-        return self._size
+        size = int(self._frame._call("estimate")["bytes"])
+        if size == 1 << 63:
+            return size - 1  # Spark's figure for "unknown", which a double rounds up
+        if size > 1 << 53:
+            raise unsupported("exact size estimates of more than 8 PiB")
+        return size
+
+    def toString(self) -> str:
+        root = self._frame._text("explain", mode="cost").splitlines()[1]
+        return root[root.rindex("Statistics(") :]
+
+    __str__ = toString
 
 
 class SparkPlan(JavaObject):
@@ -203,12 +214,7 @@ class LogicalPlan(SparkPlan):
     _title = "Optimized Logical"
 
     def stats(self) -> Statistics:
-        size = int(self._frame._call("estimate")["bytes"])
-        if size == 1 << 63:
-            return Statistics(size - 1)  # Spark's figure for "unknown", which a double rounds up
-        if size > 1 << 53:
-            raise unsupported("exact size estimates of more than 8 PiB")
-        return Statistics(size)
+        return Statistics(self._frame)
 
 
 class QueryExecution(JavaObject):
