@@ -65,6 +65,10 @@ function weigh(cache) {
       "Later actions took only its first rows, as show and first do. With no cache they would have stopped early in the file, so it spared almost nothing.",
     ];
   }
+  // The action that finishes a warm-up reuses only the partitions that the peek stored.
+  if (reuses - cache.peeks === 1 && wasPartlyWarmed(cache)) {
+    return ["mixed", "Only partly warmed", "It has spared no reading yet."];
+  }
   if (reuses > 0) {
     return [
       "good",
@@ -77,11 +81,18 @@ function weigh(cache) {
 }
 
 /** @param {CacheLedger} cache */
+const wasPartlyWarmed = ({ warmedPartitions, peakPartitions }) =>
+  warmedPartitions > 0 && warmedPartitions < peakPartitions;
+
+/** @param {CacheLedger} cache */
 function* remarks(cache) {
   if (!cache.wasComputed) return;
   const { peakPartitions, partitions, unreadColumns, refusals, spills, evictions } = cache;
   if (peakPartitions < partitions && refusals === 0) {
     yield `Only ${peakPartitions} of its ${partitions} partitions were ever stored.`;
+  }
+  if (wasPartlyWarmed(cache)) {
+    yield `The first action stopped early and stored ${cache.warmedPartitions} of its ${partitions} partitions, so a later one went back to the source.`;
   }
   if (refusals > 0 && cache.recomputations === 0)
     yield `${counted(refusals, "block")} did not fit.`;

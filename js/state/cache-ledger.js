@@ -25,6 +25,8 @@ export class CacheLedger {
   reuses = 0;
   /** Those of them that took only the first rows. */
   peeks = 0;
+  /** Partitions that were held when a peek began to fill it, if one did. */
+  warmedPartitions = 0;
   evictions = 0;
   refusals = 0;
   /** Blocks computed again because they were evicted, refused or lost. */
@@ -75,6 +77,7 @@ export class CacheLedger {
   discount(step) {
     if (this.#credit?.step === step) this.#balance -= this.#credit.bytes;
     if (this.#credit && this.#lastReuse === step) this.peeks++;
+    if (this.history[0]?.step === step) this.warmedPartitions ||= this.#blocks.size;
     this.#credit = undefined;
   }
 

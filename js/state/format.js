@@ -22,7 +22,7 @@ export const times = (count) => ["never", "once", "twice"][count] ?? `${exact(co
 /** "a, b and c", cut short when there are many. @param {string[]} names */
 export function listed(names, most = 6) {
   const shown =
-    names.length > most ? [...names.slice(0, most), `${names.length - most} more`] : names;
+    names.length > most + 1 ? [...names.slice(0, most), `${names.length - most} more`] : names;
   return new Intl.ListFormat("en-GB").format(shown);
 }
 

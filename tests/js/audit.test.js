@@ -104,6 +104,14 @@ test("a cache that is only peeked at is not praised", async () => {
   ]);
 });
 
+test("a warm-up with show is pointed out, and praised only once the cache has paid", async () => {
+  const lines = ["df = read().cache()", "df.show()", "df.count()"];
+  assert.deepEqual(await verdicts(lines), ["1: Only partly warmed"]);
+  const [{ tone, notes }] = audit((await run([...lines, "df.count()"])).trace);
+  assert.equal(tone, "good");
+  assert.match(notes.join(" "), /stopped early and stored 1 of its 2 partitions/);
+});
+
 test("each cache gets a verdict on its own line", async () => {
   const lines = [
     "a = read().cache()",

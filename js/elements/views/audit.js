@@ -48,7 +48,7 @@ function countersView({ reuses, savedBytes, peakBytes, releasedBy }) {
     html`<data value=${bytes} title="${exact(bytes)} bytes">${size(bytes)}</data>`;
   const counters = {
     Reused: times(reuses),
-    "Reading saved": amount(savedBytes),
+    [savedBytes < 0 ? "Extra reading" : "Reading saved"]: amount(Math.abs(savedBytes)),
     Retained: amount(peakBytes),
     Released: releasedBy ? RELEASES[releasedBy] : "no",
   };
