@@ -39,6 +39,16 @@ export const PAGES = [
     detail: "Plan",
   },
   {
+    name: "eight caches of 200 partitions, with their blocks",
+    path: "playground/",
+    cell: "larder-cell",
+    code: `${SPARK}
+for n in range(8):
+    cached = orders("100k").groupBy("store_id", F.lit(n)).count().cache()
+    for _ in range(24): cached.count()`,
+    detail: "Blocks",
+  },
+  {
     name: "a flood of output",
     path: "playground/",
     cell: "larder-cell",

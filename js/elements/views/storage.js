@@ -10,6 +10,8 @@ import { tableView } from "./table.js";
 
 const MOST_CACHES = 8;
 const MOST_BLOCKS = 200;
+/** Of all caches together. Painting takes about 10 ms for each thousand. */
+const MOST_SQUARES = 1600;
 
 const CHANGES = {
   stored: ["+", "stored"],
@@ -31,11 +33,16 @@ const ENCODINGS = {
   LongDelta: "delta",
 };
 
+/** @param {Run} run */
+const shownCaches = ({ trace }) =>
+  [...trace.caches.values()].filter((cache) => cache.wasComputed).slice(-MOST_CACHES);
+
+/** @param {CacheLedger} cache */
+const shownBlocks = ({ partitions }) => Math.min(partitions, MOST_BLOCKS);
+
 /** @param {Run} run @param {(cache: CacheLedger) => unknown} view */
-function eachCache({ trace }, view) {
-  const caches = [...trace.caches.values()]
-    .filter((cache) => cache.wasComputed)
-    .slice(-MOST_CACHES);
+function eachCache(run, view) {
+  const caches = shownCaches(run);
   if (caches.length === 0) return html`<p class="status">Nothing was cached.</p>`;
   return caches.map(
     (cache) =>
@@ -51,27 +58,23 @@ function placeOf(block) {
 
 /** @param {Run} run */
 export function blocksView(run) {
+  const steps = Math.floor(MOST_SQUARES / sum(shownCaches(run), shownBlocks));
   return html`<ul class="legend">
       ${Object.entries(PLACES).map(([place, name]) => html`<li><i class="block ${place}"></i>${name}</li>`)}
       ${Object.values(CHANGES).map(([symbol, name]) => html`<li><b aria-hidden="true">${symbol}</b>${name}</li>`)}
     </ul>
     ${eachCache(run, (cache) => {
-      const rows = cache.history.map(({ step, blocks }) => [
-        `${stepName(step)}, line ${step.place.line}`,
-        blockRow(
-          Array.from(
-            { length: Math.min(cache.partitions, MOST_BLOCKS) },
-            (_, partition) => blocks[partition],
-          ),
-        ),
-        sum(blocks, (block) => block?.memoryBytes ?? 0),
-        sum(blocks, (block) => block?.diskBytes ?? 0),
-      ]);
-      return tableView(
-        "Blocks after each step",
-        ["After", counted(cache.partitions, "partition"), "In memory", "On disk"],
-        [{ rows }],
-      );
+      const rows = cache.history
+        .slice(-steps)
+        .map(({ step, blocks }) => [
+          `${stepName(step)}, line ${step.place.line}`,
+          blockRow(Array.from({ length: shownBlocks(cache) }, (_, partition) => blocks[partition])),
+          sum(blocks, (block) => block?.memoryBytes ?? 0),
+          sum(blocks, (block) => block?.diskBytes ?? 0),
+        ]);
+      const columns = ["After", counted(cache.partitions, "partition"), "In memory", "On disk"];
+      return html`${rows.length < cache.history.length ? html`<p class="status">Earlier steps are not drawn.</p>` : null}
+        ${tableView("Blocks after each step", columns, [{ rows }])}`;
     })}`;
 }
 
