@@ -30,6 +30,15 @@ test("a flood of output is cut with a notice, and the Stop button still works", 
   }
 });
 
+test("long output keeps its text, and a wide table's rows stay whole", async (t) => {
+  const cell = await reach(await open(t, "playground/"), "larder-cell");
+  const code = "for n in range(9000): print(n)\nfor n in range(3): print('+--' * 2000)";
+  const { stdout } = await run(cell, code);
+  const parts = await cell.locator(".output .part").allTextContents();
+  assert.equal(parts.join(""), stdout);
+  assert.ok(parts.length > 3 && parts.every((part) => part.endsWith("\n")));
+});
+
 test("when Stop has to end Python, the cell says what was lost", async (t) => {
   const cell = await reach(await open(t, "playground/"), "larder-cell");
   await setCode(cell, SWALLOWS_STOP);

@@ -1,6 +1,7 @@
 // What a script printed and wrote, and what its CSV reads silently changed.
 
 import { html } from "lit-html";
+import { guard } from "lit-html/directives/guard.js";
 import { counted, exact, size } from "../../state/format.js";
 import { download } from "../transfer.js";
 
@@ -8,9 +9,8 @@ import { download } from "../transfer.js";
 /** @import { Shown } from "../code-panel.js" */
 
 const MOST_FILES = 30;
-const SHOWN_WARNINGS = 3;
-/** Whole lines where it can, and up to 4,000 characters. */
-const PART = /.{1,4000}$|.{1,4000}\n|.{1,4000}/gsu;
+/** Whole lines up to 4,000 characters, or else one long line, such as a wide table's row. */
+const PART = /.{1,4000}$|.{0,4000}\n|[^\n]{1,20000}\n?/gsu;
 /** Tables and plans are drawn with these, and must scroll instead of wrapping. */
 const DRAWN = /\+-|\|--/;
 
@@ -18,7 +18,7 @@ const DRAWN = /\+-|\|--/;
 export function outputView({ run, label, files }) {
   if (!run) return null;
   const { output, error, stopped, log } = run;
-  const pieces = output.map(pieceView);
+  const pieces = output.map((piece) => guard([piece.stream, piece.text], () => pieceView(piece)));
   const ending =
     error === null
       ? null
@@ -42,12 +42,13 @@ export function outputView({ run, label, files }) {
  */
 function pieceView({ stream, text }) {
   const lines = stream === "stderr" ? text.trimEnd().split("\n") : [];
-  if (lines.length <= SHOWN_WARNINGS + 1) {
+  const shown = text.startsWith("WARN ") ? 1 : 3;
+  if (lines.length <= shown + 1) {
     return html`<span class="${stream} ${DRAWN.test(text) ? "drawn" : ""}">${inParts(text)}</span>`;
   }
-  const [first, rest] = [lines.slice(0, SHOWN_WARNINGS), lines.slice(SHOWN_WARNINGS)];
+  const [first, rest] = [lines.slice(0, shown), lines.slice(shown)];
   const more = html`<details><summary>${counted(rest.length, "more line")}</summary>${inParts(rest.join("\n"))}</details>`;
-  return html`<div class="stderr">${first.join("\n")}${more}</div>`;
+  return html`<div class="stderr">${inParts(first.join("\n"))}${more}</div>`;
 }
 
 /**
