@@ -135,6 +135,8 @@ test("a file of version 1 opens; an unfinished copy goes, and a later version's 
   await page.getByRole("button", { name: "Use in the editor" }).click();
   const { stdout } = await page.locator("larder-cell").evaluate((cell) => cell.run());
   assert.match(stdout, /\|Málaga\| +0\.5\|/);
+  await page.getByRole("button", { name: "More" }).click();
+  await page.getByText("carries only the code, so it will not find pluviómetro (2).csv").waitFor();
   assert.equal(await page.getByText("later.csv").count(), 0);
   await assertStored(page, [2, 41]);
 });

@@ -2,7 +2,7 @@
 
 import { html } from "lit-html";
 import { choose, controlsIn } from "../../state/controls.js";
-import { counted, size } from "../../state/format.js";
+import { counted, listed, size } from "../../state/format.js";
 import { snippetsFor } from "../../state/snippets.js";
 import { siteRoot } from "../location.js";
 
@@ -129,12 +129,16 @@ function drawerView(panel, snippets) {
       announce(panel, "This page may not use the clipboard. Select the text and copy it.");
     }
   };
+  const attached = panel.fileUrls.map((url) => decodeURIComponent(url.replace(/.*\//, "")));
+  const leftOut = [...panel.host.fileNames.difference(new Set(attached))].filter((name) =>
+    panel.element.drafts.some(({ code }) => code.includes(name)),
+  );
   const exportForSpark = async () => {
     const { downloadForSpark } = await import("../spark-download.js");
-    const attached = panel.fileUrls.map((url) => decodeURIComponent(url.replace(/.*\//, "")));
     downloadForSpark(wholeScripts(panel), [...new Set([...panel.host.fileNames, ...attached])]);
   };
-  return html`<div class="drawer">
+  return html`${leftOut.length > 0 ? html`<p class="notice">A link or an embed carries only the code, so it will not find ${listed(leftOut)}.</p>` : null}
+  <div class="drawer">
     ${snippets.map(
       (snippet) => html`<button @click=${() => copy(snippet)}>Copy ${snippet.name}</button>
         <textarea readonly rows="1" wrap="off" aria-label=${snippet.name} .value=${snippet.text}></textarea>`,
