@@ -126,7 +126,7 @@ function playgroundPage(guide) {
   ];
   const rows = [...orders, ...tables].map(
     ([name, about]) => markup`
-<tr><td><code>${name}</code></td><td>${about}</td><td><button type="button" data-dataset="${name}" aria-label="Download ${name}">Download</button></td></tr>`,
+<tr><td><code>${name}</code><br>${about}</td><td><button type="button" data-dataset="${name}" aria-label="Download ${name}">Download</button></td></tr>`,
   );
   const main = markup`<main id="content" class="prose">
 <h1>Playground</h1>
@@ -137,7 +137,7 @@ function playgroundPage(guide) {
 <div class="widget"><larder-files for="playground"></larder-files></div></section>
 <h2>Built-in files</h2>
 <p>Scripts can read these by name. They are made up, and generated as they are read, so nothing is downloaded unless you ask.</p>
-<div class="table"><table><thead><tr><th>File</th><th>Contents</th><th>Copy</th></tr></thead><tbody>${rows}</tbody></table></div>
+<div class="table"><table><thead><tr><th>File</th><th>Copy</th></tr></thead><tbody>${rows}</tbody></table></div>
 </main>`;
   return { url, title: "Playground", summary, kind: "playground", main };
 }

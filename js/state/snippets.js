@@ -30,7 +30,7 @@ export async function snippetsFor(scripts, root, files) {
   for (const { label, code } of scripts) {
     const fragment = await encodeFragment(code);
     const side = label && ` (${label})`;
-    const frame = `<iframe src=${quoted(`${root}embed/${fragment}`)} title="PySpark cell" width="100%" height="640" loading="lazy"></iframe>`;
+    const frame = `<iframe src=${quoted(`${root}embed/${fragment}`)} title="PySpark cell" width="100%" height="640" style="border:0" loading="lazy"></iframe>`;
     snippets.push(
       { name: `link${side}`, text: `${root}playground/${fragment}` },
       { name: `iframe${side}`, text: frame },

@@ -34,6 +34,7 @@ export function evidenceView(shown, draw) {
 export function comparisonView(sides, draw) {
   const started = sides.flatMap(({ label, run }) => (run ? [{ label, run }] : []));
   const scale = scaleFor(started.map(({ run }) => run));
+  const retains = started.some(({ run }) => run.log.peakBytes > 0);
   const columns = sides.map((shown) => {
     const { label, run } = shown;
     return html`<div class="side">
@@ -44,7 +45,7 @@ export function comparisonView(sides, draw) {
       </dl>
       <div>${outputView(shown)}</div>
       <div>${run && readChart(run, scale)}</div>
-      <div>${run && heldChart(run, scale)}</div>
+      <div>${run && retains ? heldChart(run, scale) : null}</div>
     </div>`;
   });
   const audits = started.map(({ label, run }) => html`<div>${auditView(run, label)}</div>`);

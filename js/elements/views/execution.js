@@ -13,9 +13,10 @@ import { tableView } from "./table.js";
 const MOST_STEPS = 30;
 
 /** @param {Run} run */
-export function planView({ log }) {
+export function planView({ log, trace }) {
   const steps = log.steps.filter(({ plan }) => plan).slice(0, MOST_STEPS);
-  return html`<p class="status">Rows flow from the bottom up. Steps that are struck out did not run: the cache stood in for them.</p>
+  const struck = "Steps that are struck out did not run: the cache stood in for them.";
+  return html`<p class="status">Rows flow from the bottom up. ${trace.caches.size > 0 ? struck : null}</p>
     ${steps.map(
       (step, index) => html`<details class="plan" ?open=${index === steps.length - 1}>
         <summary>${stepName(step)} <code>${step.place.text}</code></summary>
