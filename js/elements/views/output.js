@@ -37,7 +37,8 @@ export function outputView({ run, label, files }) {
 }
 
 /**
- * A long run of warnings is folded, so that it does not bury what the script printed.
+ * A long run of warnings is folded, so that it does not bury what the script printed. Larder's own
+ * notices, such as that the output was cut, stay in view.
  * @param {{ stream: string, text: string }} piece
  */
 function pieceView({ stream, text }) {
@@ -46,9 +47,12 @@ function pieceView({ stream, text }) {
   if (lines.length <= shown + 1) {
     return html`<span class="${stream} ${DRAWN.test(text) ? "drawn" : ""}">${inParts(text)}</span>`;
   }
-  const [first, rest] = [lines.slice(0, shown), lines.slice(shown)];
+  const first = lines.slice(0, shown);
+  const { rest = [], notices = [] } = Object.groupBy(lines.slice(shown), (line) =>
+    line.startsWith("Larder") ? "notices" : "rest",
+  );
   const more = html`<details><summary>${counted(rest.length, "more line")}</summary>${inParts(rest.join("\n"))}</details>`;
-  return html`<div class="stderr">${inParts(first.join("\n"))}${more}</div>`;
+  return html`<div class="stderr">${inParts(first.join("\n"))}${rest.length > 0 ? more : html`<br>`}${inParts(notices.join("\n"))}</div>`;
 }
 
 /**
