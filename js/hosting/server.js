@@ -44,7 +44,7 @@ export async function serveFolder(folder, options = {}) {
   return {
     url: `http://127.0.0.1:${address.port}${base}`,
     async close() {
-      const closed = server[Symbol.asyncDispose]();
+      const closed = new Promise((resolve) => server.close(resolve));
       server.closeAllConnections();
       await closed;
     },
