@@ -67,7 +67,9 @@ static Statistics leaf_statistics(const Plan *plan) {
       return (Statistics){row_width(plan->output) * rows, rows};
     }
     case PLAN_ONE_ROW: return of_bytes(1);
-    default: return plan->cached ? plan->cached->statistics : of_bytes(UNKNOWN_SIZE);
+    default:
+      if (!plan->cached) return of_bytes(UNKNOWN_SIZE);
+      return plan->estimate ? *plan->estimate : plan->cached->statistics;
   }
 }
 

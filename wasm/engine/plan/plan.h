@@ -130,7 +130,8 @@ struct Plan {
     struct {
       const Table *local;  // two PLAN_RDDs are the same data only if these pointers are
       CachedData *cached;
-      int slices;  // of a PLAN_RDD's `local`
+      const Statistics *estimate;  // of `cached`, as it was when first asked for; may be NULL
+      int slices;                  // of a PLAN_RDD's `local`
     };
     struct {
       int64_t count;

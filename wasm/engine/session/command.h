@@ -50,6 +50,9 @@ const Plan *frame_plan(const Frame *frame);  // analyzed
 // A frame plans once: its first use fixes the caches that it reads, and it keeps its shuffles.
 [[nodiscard]] bool frame_query(Command *command, Frame *frame, Query **out, Error *error);
 [[nodiscard]] bool frame_plans(Command *command, Frame *frame, QueryPlans *out, Error *error);
+// The optimized plan of a frame that has been planned. Spark remembers a size once it is asked for,
+// so from now on the plan's estimates stay as they are, even when a cache fills.
+const Plan *frame_estimated_plan(Frame *frame);
 // Analyzes, substitutes caches, optimizes and plans afresh, as count() and show() do.
 [[nodiscard]] bool command_query(Command *command, const Plan *parsed, Query **out, Error *error);
 // The same for rows that a write will take, where a limit at the root is one inside the plan.

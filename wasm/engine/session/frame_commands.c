@@ -67,14 +67,16 @@ static bool identify(Command *command, Error *error) {
   return true;
 }
 
-static bool subject_plans(Command *command, QueryPlans *out, Error *error) {
+static bool subject_plans(Command *command, bool estimated, QueryPlans *out, Error *error) {
   Frame *frame;
-  return command_subject(command, &frame, error) && frame_plans(command, frame, out, error);
+  TRY(command_subject(command, &frame, error) && frame_plans(command, frame, out, error));
+  if (estimated) out->optimized = frame_estimated_plan(frame);
+  return true;
 }
 
 static bool estimate(Command *command, Error *error) {
   QueryPlans plans;
-  TRY(subject_plans(command, &plans, error));
+  TRY(subject_plans(command, true, &plans, error));
   double bytes = plan_statistics(plans.optimized).bytes;
   json_set_string(command->reply, "bytes", arena_printf(command->scratch, "%.0f", bytes));
   return true;
@@ -92,7 +94,7 @@ static const Plan *list_files(const Plan *plan, void *state) {
 
 static bool input_files(Command *command, Error *error) {
   QueryPlans plans;
-  TRY(subject_plans(command, &plans, error));
+  TRY(subject_plans(command, false, &plans, error));
   cJSON_AddArrayToObject(command->reply, "files");
   plan_rewrite_up(command->scratch, plans.optimized, list_files, command);
   return true;
@@ -100,8 +102,8 @@ static bool input_files(Command *command, Error *error) {
 
 static bool explain_frame(Command *command, Error *error) {
   QueryPlans plans;
-  TRY(subject_plans(command, &plans, error));
   const char *mode = json_string(command->request, "mode", "simple");
+  TRY(subject_plans(command, name_equal(mode, "cost"), &plans, error));
   return explain(&command->context, &plans, mode, command->reply_payload, error);
 }
 

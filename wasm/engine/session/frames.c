@@ -68,6 +68,25 @@ bool session_plan(Session *session, const Context *context, QueryPlans *plans, E
   return plan_with(plan_physical, session, context, plans, error);
 }
 
+static const Plan *keep_estimate(const Plan *plan, void *arena) {
+  if (plan->kind != PLAN_CACHED || plan->estimate) return plan;
+  Plan kept = *plan;
+  kept.estimate = arena_copy(arena, &plan->cached->statistics, sizeof(Statistics));
+  return plan_new(arena, kept);
+}
+
+// Planning a join asks for the size of its sides.
+static const Plan *keep_join_estimates(const Plan *plan, void *arena) {
+  if (plan->kind == PLAN_JOIN) return plan_rewrite_up(arena, plan, keep_estimate, arena);
+  return plan_map_children(arena, plan, keep_join_estimates, arena);
+}
+
+const Plan *frame_estimated_plan(Frame *frame) {
+  Arena *arena = frame->query_arena;
+  return frame->plans.optimized =
+             plan_rewrite_up(arena, frame->plans.optimized, keep_estimate, arena);
+}
+
 bool frame_query(Command *command, Frame *frame, Query **out, Error *error) {
   command->session->running = frame;
   command->planned = frame->plans.analyzed;
@@ -76,6 +95,7 @@ bool frame_query(Command *command, Frame *frame, Query **out, Error *error) {
     frame->query_arena = arena_new();
     Context context = session_context(command->session, frame->query_arena);
     TRY(session_plan(command->session, &context, &frame->plans, error));
+    frame->plans.optimized = keep_join_estimates(frame->plans.optimized, frame->query_arena);
     frame->query = query_new(command->scheduler, &context, frame->plans.physical);
   }
   *out = frame->query;
