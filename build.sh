@@ -80,7 +80,7 @@ need_python_linters() {
   local prefix=${python_linters%/bin}
   if [[ ! -x $python_linters/mypy ]]; then
     if has micromamba; then
-      micromamba create -y -q -p "$prefix" -c conda-forge python=3.13 "ruff=$1" "mypy=$2"
+      micromamba create -y -q -p "$prefix" -c conda-forge "ruff=$1" "mypy=$2"
     else
       python3 -m venv "$prefix" && "$prefix/bin/pip" install -q "ruff==$1" "mypy==$2"
     fi || fail "cannot install ruff and mypy with micromamba or pip."
