@@ -70,6 +70,7 @@ export const FILES = {
     rows: 2e6,
     row: () => [below(1e6), `"${word()} ${word()} ""${word()}""\n${word()}, ${word()} ${word()}"`],
     sparkOptions: `escape='"', multiLine=True`,
+    duckdbOptions: `escape = '"'`,
   },
   dates: {
     name: "dates.csv",
