@@ -91,8 +91,7 @@ build_runtime() {
   need_packages
   need make
   need python3
-  engine_make threads
-  engine_make single python
+  engine_make threads single python
 }
 
 build_site() {
@@ -135,7 +134,7 @@ test_js() {
 test_browser() {
   need_browsers
   build_site
-  node --test --test-concurrency=1 tests/browser/*.test.js
+  node --test --test-concurrency=2 tests/browser/*.test.js
 }
 
 test_package() {

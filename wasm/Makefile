@@ -18,16 +18,17 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DELETE_ON_ERROR:
 .SECONDARY:
 
-# Checkouts share compiled objects.
+# Checkouts share compiled objects. Told that emcc is clang, ccache spares starting it at all.
 CCACHE := $(shell command -v ccache)
 export CCACHE_BASEDIR := $(abspath ..)
 export CCACHE_NOHASHDIR := 1
+export CCACHE_DEPEND := 1
 
 SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=undefined -fno-omit-frame-pointer
 FLAGS_native := -O1 -g
-FLAGS_asan := -O1 -g $(SANITIZE)
-FLAGS_tsan := -O1 -g -fsanitize=thread
-FLAGS_fuzz := -O1 -g $(SANITIZE) -fsanitize=fuzzer-no-link
+FLAGS_asan := -O1 -g1 $(SANITIZE)
+FLAGS_tsan := -O1 -g1 -fsanitize=thread
+FLAGS_fuzz := -O1 -g1 $(SANITIZE) -fsanitize=fuzzer-no-link
 FLAGS_fast := -O3 -g
 FLAGS_threads := -O3 -msimd128 -pthread
 FLAGS_single := -O3 -msimd128
@@ -35,7 +36,7 @@ FLAGS := $(FLAGS_$(VARIANT)) -ffp-contract=off
 
 ifneq ($(filter threads single,$(VARIANT)),)
   EMCC := $(TOOLS)/bin/emcc
-  COMPILE := EM_COMPILER_WRAPPER=$(CCACHE) $(EMCC)
+  COMPILE := CCACHE_COMPILERTYPE=clang $(CCACHE) $(EMCC)
   OTHER_HOST := engine/entry/native%
 else
   # Only clang has libFuzzer.
@@ -76,16 +77,18 @@ threads single:
 	@$(MAKE) VARIANT=$@ $(RUNTIME)/engine-$@.cjs
 python: $(RUNTIME)/python.zip
 
-test: $(TESTS:%=$(OUT)/tests/%_test)
-	@cd $(OUT)/tests && for name in $(TESTS); do echo "test $$name"; ./$${name}_test $(ARGS) || exit; done
+test: $(TESTS:%=test/%)
+test/%: $(OUT)/tests/%_test
+	@cd $(<D) && echo "test $*" && ./$(<F) $(ARGS)
 
 fuzz:
 	@$(MAKE) VARIANT=fuzz run-fuzzers
-run-fuzzers: ARGS ?= -seed=1 -runs=20000 -max_total_time=20
-run-fuzzers: $(FUZZERS:%=$(OUT)/fuzzers/%)
-	@for name in $(FUZZERS); do echo "fuzz $$name"; mkdir -p $(OUT)/corpus/$$name; \
-	  $(OUT)/fuzzers/$$name -artifact_prefix=$(OUT)/ -verbosity=0 -print_funcs=0 $(ARGS) $(OUT)/corpus/$$name \
-	    $$(ls -d ../tests/fuzz/seeds/$$name 2>/dev/null) || exit; done
+run-fuzzers: $(FUZZERS:%=fuzz/%)
+fuzz/%: ARGS ?= -seed=1 -runs=20000 -max_total_time=20
+fuzz/%: $(OUT)/fuzzers/%
+	@echo "fuzz $*"; mkdir -p $(OUT)/corpus/$*
+	@$< -artifact_prefix=$(OUT)/ -verbosity=0 -print_funcs=0 $(ARGS) $(OUT)/corpus/$* \
+	  $(wildcard ../tests/fuzz/seeds/$*)
 
 # The WebAssembly host is left out, since only Emscripten has its headers.
 TIDIED := $(filter %.c,$(ENGINE_SOURCES)) $(call sources,tests/engine/*.c tests/engine/*/*.c tests/fuzz/*.c)
@@ -98,27 +101,28 @@ $(LIBRARIES):
 $(TOOLS)/bin/emcc:
 	@./toolchain.sh emscripten
 
-# Code that runs once a query, not once a row, is made small for the download.
+# Code that runs once a query, not once a row, is made small for the download, and quick to compile
+# under sanitizers.
 PLANNING := analyzer dataframe optimizer physical plan scheduler session sql
-ifdef EMCC
-$(call objects,$(filter $(addsuffix /%,$(PLANNING:%=wasm/engine/%)),$(ENGINE_SOURCES))): FLAGS += -Oz
-endif
+$(call objects,$(filter $(addsuffix /%,$(PLANNING:%=wasm/engine/%)),$(ENGINE_SOURCES))): \
+  FLAGS += $(if $(EMCC),-Oz,$(if $(filter asan tsan,$(VARIANT)),-O0))
 
 $(OUT)/obj/%.c.o: ../%.c Makefile | $(LIBRARIES) $(EMCC)
 	@mkdir -p $(@D)
-	@$(COMPILE) -std=gnu23 $(FLAGS) $(OWN_FLAGS) -MMD -MP -c $< -o $@
+	@$(COMPILE) -std=gnu23 $(FLAGS) $(OWN_FLAGS) -MD -MP -c $< -o $@
 
 # Shims over header-only C++ libraries. They must not need the C++ runtime.
 $(OUT)/obj/%.cc.o: ../%.cc Makefile | $(LIBRARIES) $(EMCC)
 	@mkdir -p $(@D)
 	@$(COMPILE) -std=c++23 -fno-exceptions -fno-rtti $(FLAGS) -fno-sanitize=vptr \
-	  $(OWN_FLAGS) -MMD -MP -c $< -o $@ \
+	  $(OWN_FLAGS) -MD -MP -c $< -o $@ \
 	  $$(printf -- '-isystem %s ' $(SRC)/*/include $(SRC)/dragonbox/include/dragonbox-*)
 
 $(OUT)/lib/%.c.o: Makefile | $(LIBRARIES) $(EMCC)
 	@mkdir -p $(@D)
 	@$(COMPILE) $(FLAGS) $(LIBRARY_FLAGS) -w -DHAVE_CONFIG_H -DHAVE_MEMMOVE -DSUPPORT_UNICODE \
-	  $(if $(filter pcre2/% cjson/%,$*),-Os) -c $(SRC)/$*.c -o $@
+	  $(if $(filter pcre2/% cjson/%,$*),-Os) $(if $(filter pcre2/%,$*),-fno-sanitize=all) \
+	  -MD -c $(SRC)/$*.c -o $@
 
 # Changes when a source is added or removed, or a link option changes, and so forces a new link.
 LINK_INPUTS := $(ENGINE_SOURCES) QUICK=$(QUICK)
@@ -145,7 +149,8 @@ $(OUT)/fuzzers/%: $(OUT)/obj/tests/fuzz/%.c.o $(SUPPORT) $(OUT)/liblarder.a
 	@$(LINK) -fsanitize=fuzzer $^ -lm -o $@
 
 EXPORTS := _malloc,_free,_larder_open,_larder_dataset_size,_larder_dataset_read
-WASM_LINK := --no-entry --js-library host/imports.js -sEXPORTED_FUNCTIONS=$(EXPORTS) \
+WASM_LINK := --no-entry -sDEFAULT_TO_CXX=0 \
+  --js-library host/imports.js -sEXPORTED_FUNCTIONS=$(EXPORTS) \
   -sMODULARIZE -sEXPORT_NAME=createEngine -sENVIRONMENT=worker,node -sDYNAMIC_EXECUTION=0 \
   -sINCOMING_MODULE_JS_API=instantiateWasm,wasmMemory,mainScriptUrlOrBlob -sFILESYSTEM=0 \
   -sIMPORTED_MEMORY -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=16MB -sMAXIMUM_MEMORY=4GB \
