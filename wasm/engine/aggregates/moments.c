@@ -91,14 +91,13 @@ static void set_line_variance(double m[MAX_FIELDS], double m2) {
   m[LINE_M2] = m2;
 }
 
-static bool pairs_update(Accumulator *self, const Batch *batch, const int32_t *groups, Error *) {
-  bool is_line = self->variant >= REGR_SLOPE;
+ALWAYS_INLINE void add_pairs(Vector *fields, int width, bool is_line, const Batch *batch,
+                             const int32_t *groups) {
   const Vector *xs = &batch->columns[is_line], *ys = &batch->columns[!is_line];
-  int width = self->store->all.width;
   for (int i = 0; i < batch->rows; i++) {
     if (vector_is_null(xs, i) || vector_is_null(ys, i)) continue;
     double m[MAX_FIELDS], x = ((const double *)xs->data)[i], y = ((const double *)ys->data)[i];
-    load(self->fields, width, group_at(groups, i), m);
+    load(fields, width, group_at(groups, i), m);
     double dx = x - m[MEAN_X], dy = y - m[MEAN_Y];
     m[N]++;
     m[MEAN_X] += dx / m[N];
@@ -107,7 +106,15 @@ static bool pairs_update(Accumulator *self, const Batch *batch, const int32_t *g
     m[M2_X] += dx * (x - m[MEAN_X]);
     m[M2_Y] += dy * (y - m[MEAN_Y]);
     if (is_line) set_line_variance(m, m[LINE_M2] + dx * (dx - dx / m[N]));
-    save(self->fields, width, group_at(groups, i), m);
+    save(fields, width, group_at(groups, i), m);
+  }
+}
+
+static bool pairs_update(Accumulator *self, const Batch *batch, const int32_t *groups, Error *) {
+  if (self->variant == CORR) {
+    add_pairs(self->fields, M2_Y + 1, false, batch, groups);
+  } else {
+    add_pairs(self->fields, self->store->all.width, self->variant >= REGR_SLOPE, batch, groups);
   }
   return true;
 }

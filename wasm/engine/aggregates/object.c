@@ -22,7 +22,7 @@ char *object_resize(Accumulator *self, int group, uint64_t size) {
   return (char *)object->bytes;
 }
 
-static char *object_extend(Accumulator *self, int group, uint64_t extra) {
+char *object_extend(Accumulator *self, int group, uint64_t extra) {
   uint32_t length = object_bytes(self, group).length;
   char *bytes = object_resize(self, group, length + extra);
   return bytes ? bytes + length : NULL;

@@ -9,6 +9,8 @@ static inline Str object_bytes(const Accumulator *self, int group) {
 }
 // Sets the object's size, keeping what fits. Its bytes are 8-byte aligned; NULL when refused.
 char *object_resize(Accumulator *self, int group, uint64_t size);
+// Makes it longer, and gives the new bytes.
+char *object_extend(Accumulator *self, int group, uint64_t extra);
 
 // A list is an object of packed values, one after another. Nulls are left out.
 Absorb list_update, list_merge;

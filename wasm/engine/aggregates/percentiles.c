@@ -2,9 +2,9 @@
 #include <math.h>
 
 #include "aggregates/conditions.h"
+#include "aggregates/histogram.h"
 #include "aggregates/quantile_summary.h"
 #include "base/memory.h"
-#include "column/ordering.h"
 #include "convert/decimal.h"
 #include "convert/value_text.h"
 #include "functions/functions.h"
@@ -39,7 +39,7 @@ static bool exact_update(Accumulator *self, const Batch *batch, const int32_t *g
   Vector values = {.type = type_of(TYPE_DOUBLE),
                    .data = (void *)doubles_of(input, batch->rows, room),
                    .nulls = input->nulls};
-  if (batch->width == 1) return tally_add(self, &values, NULL, groups, batch->rows, error);
+  if (batch->width == 1) return histogram_add(self, &values, NULL, groups, batch->rows, error);
   int64_t counts[BATCH_ROWS];
   for (int i = 0; i < batch->rows; i++) {
     Value frequency = vector_get(&batch->columns[2], i);
@@ -51,44 +51,30 @@ static bool exact_update(Accumulator *self, const Batch *batch, const int32_t *g
                        expr_text(self->heap, self->call->args.items[2], PRINT_NAME),
                        (long long)counts[i]);
   }
-  return tally_add(self, &values, counts, groups, batch->rows, error);
+  return histogram_add(self, &values, counts, groups, batch->rows, error);
 }
 
-static bool exact_merge(Accumulator *self, const Batch *batch, const int32_t *groups,
-                        Error *error) {
-  return tally_merge(self, type_of(TYPE_DOUBLE), batch, groups, error);
-}
-
-// `sorted` holds each value's row and, as its word, how many values are no greater.
-static double value_at(const double *values, const RowWord *sorted, int size, double position) {
+// `totals` holds, for each bin, how many values are no greater.
+static double value_at(const Bin *bins, const uint64_t *totals, int size, double position) {
   int low = 0, high = size - 1;
   while (low < high) {
     int middle = (low + high) / 2;
-    if ((double)sorted[middle].word > position) {
+    if ((double)totals[middle] > position) {
       high = middle;
     } else {
       low = middle + 1;
     }
   }
-  return values[sorted[low].row];
+  return bins[low].value;
 }
 
 static bool exact_finish(Accumulator *self, Arena *scratch, int group, Value *out, Error *error) {
-  Contents tally;
-  TRY(object_unpack(scratch, type_of(TYPE_DOUBLE), object_bytes(self, group), true, &tally, error));
-  int size = tally.size;
-  double *values = arena_try_raw(scratch, (size_t)size * (sizeof *values + 2 * sizeof(RowWord)));
-  if (!values) return memory_fail(error);
-  RowWord *sorted = (RowWord *)(values + size);
-  for (int i = 0; i < size; i++) {
-    values[i] = tally.values[i].d;
-    sorted[i].row = i;
-  }
-  Vector column = {.type = type_of(TYPE_DOUBLE), .data = values};
-  ordering_words((Direction){0}, &column, 0, sorted, size);
-  radix_sort(sorted, sorted + size, size);
-  uint64_t total = 0;
-  for (int i = 0; i < size; i++) sorted[i].word = total += (uint64_t)tally.counts[sorted[i].row];
+  TRY(histogram_sort(self, group, error));
+  const Bin *bins = (const Bin *)object_bytes(self, group).bytes;
+  int size = (int)(object_bytes(self, group).length / sizeof *bins);
+  uint64_t *totals = arena_try_raw(scratch, (size_t)size * sizeof *totals), total = 0;
+  if (!totals) return memory_fail(error);
+  for (int i = 0; i < size; i++) totals[i] = total += bins[i].count;
   if (total == 0) return give_null(out);
 
   Items fractions = request_of(self)->fractions;
@@ -98,8 +84,7 @@ static bool exact_finish(Accumulator *self, Arena *scratch, int group, Value *ou
     if (self->variant == DISCRETE)
       position = fmax(ceil((double)total * fractions.items[f].d) - 1, 0);
     double below = floor(position), above = ceil(position);
-    double low = value_at(values, sorted, size, below),
-           high = value_at(values, sorted, size, above);
+    double low = value_at(bins, totals, size, below), high = value_at(bins, totals, size, above);
     answers[f].d = low == high ? low : (above - position) * low + (position - below) * high;
   }
   return give_answers(self, answers, out);
@@ -219,8 +204,8 @@ static void print_within_group(Buffer *out, const Expr *call, PrintStyle style) 
                       call, style);
 }
 
-static const Kernel EXACT = {"buf:o", .update = exact_update, .merge = exact_merge,
-                             .finish = exact_finish};
+static const Kernel EXACT = {"buf:o", .update = exact_update, .merge = histogram_merge,
+                             .seal = histogram_sort, .finish = exact_finish};
 static const Kernel APPROX = {"buf:o", .update = approx_update, .merge = approx_merge,
                               .finish = approx_finish, .seal = approx_seal};
 

@@ -76,11 +76,6 @@ static inline uint64_t decimal_word(Int128 number) {
   return integer_word((int64_t)MAX(INT64_MIN, MIN(INT64_MAX, number)));
 }
 
-static inline uint64_t double_word(double number) {
-  uint64_t bits = double_canonical_bits(number);
-  return bits ^ (-(bits >> 63) | SIGN_BIT);
-}
-
 // Seven bytes, then one more than the count of bytes left, capped at MORE_BYTES.
 static inline uint64_t string_word(Str text, uint32_t skip) {
   if (text.length <= skip) return 1;

@@ -75,3 +75,9 @@ static inline uint64_t double_canonical_bits(double number) {
   memcpy(&bits, &number, sizeof bits);
   return bits;
 }
+
+// The word of a double, ascending.
+static inline uint64_t double_word(double number) {
+  uint64_t bits = double_canonical_bits(number);
+  return bits ^ (-(bits >> 63) | (uint64_t)1 << 63);
+}

@@ -5,6 +5,7 @@
 #include <stdckdint.h>
 
 #include "base/loop_hints.h"
+#include "base/numbers.h"
 
 const char *const MONTH_NAMES[12] = {"January",   "February", "March",    "April",
                                      "May",       "June",     "July",     "August",
@@ -38,28 +39,20 @@ CivilDate date_to_civil(int32_t days) {
                      .day = (int32_t)((month_and_day & 0xFFFF) / 2141 + 1)};
 }
 
-// Within a thousand years of 1970 it divides doubles, two at a time. Adding a whole number to
-// `anchor` leaves that number in the low bits, which converts either way.
+// Within a thousand years of 1970 it divides doubles, two at a time.
 void timestamps_count_units(const int64_t *restrict micros, int count, int64_t unit, int32_t period,
                             int32_t *restrict out) {
   enum { NEAR_BITS = 55, SHIFT = 6 };  // a second is a multiple of 2^6 microseconds
-  typedef union {
-    uint64_t bits;
-    double number;
-  } Pun;
-  const double anchor = 0x1.8p52, per_unit = (1 << SHIFT) / (double)unit;
-  const double per_period = period ? 1.0 / period : 0;
-  const uint64_t near = UINT64_C(1) << NEAR_BITS,
-                 base = (Pun){.number = anchor}.bits - (near >> SHIFT);
+  const double per_unit = (1 << SHIFT) / (double)unit, per_period = period ? 1.0 / period : 0;
+  const uint64_t near = UINT64_C(1) << NEAR_BITS;
   uint64_t spread = 0;
   VECTORIZE(4)
   for (int i = 0; i < count; i++) {
     uint64_t biased = (uint64_t)micros[i] + near;
     spread |= biased;
     double units =
-        floor(((Pun){.bits = base + (biased >> SHIFT)}.number - anchor + 0.5) * per_unit);
-    units -= period * floor((units + 0.5) * per_period);
-    out[i] = (int32_t)(Pun){.number = units + anchor}.bits;
+        floor((double_of_whole((int64_t)((biased >> SHIFT) - (near >> SHIFT))) + 0.5) * per_unit);
+    out[i] = (int32_t)whole_of_double(units - period * floor((units + 0.5) * per_period));
   }
   for (int i = 0; spread >= 2 * near && i < count; i++) {
     int64_t units = floor_divide(micros[i], unit);

@@ -78,6 +78,11 @@ void marks_find_quoted(const CsvOptions *options, const char *text, uint32_t len
     const char *block = text + at;
     uint64_t quotes = find_either(block, quote, quote);
     uint64_t ends = find_either(block, newline, other_end), odd = 0;
+    uint64_t escapes = find_either(block, escape, escape);
+    if (!(quotes | ends | escapes | ~was_inside)) {  // the middle of a long quoted field
+      marks->oddities[at / MARK_BLOCK] = 0;
+      continue;
+    }
     uint64_t inside = running_parity(quotes) ^ was_inside;
     // A quote left open ends with its line.
     for (uint64_t unclosed; (unclosed = inside & ends & ~spans);) {
@@ -91,7 +96,7 @@ void marks_find_quoted(const CsvOptions *options, const char *text, uint32_t len
     uint64_t after_closing = closing << 1 | was_closing;
     odd |= quotes & inside & ~(boundaries << 1 | was_boundary);
     odd |= after_closing & ~boundaries;
-    odd |= find_either(block, escape, escape) & inside & ~quotes;
+    odd |= escapes & inside & ~quotes;
     was_inside = -(inside >> 63);
     was_boundary = boundaries >> 63;
     was_closing = closing >> 63;

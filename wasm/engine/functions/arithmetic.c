@@ -258,10 +258,11 @@ static bool decimal_loop(Operator op, const Vector *args, int rows, Vector *out)
   const Type *x = args[0].type, *y = args[1].type;
   int scale = out->type->scale;
   if (divides(op) || MAX(x->precision, y->precision) > DECIMAL_LONG_PRECISION) return false;
-  if (op == MULTIPLY) EACH_PAIR(Int128, int, (Int128)(int64_t)a *(int64_t)b, 0);
+  if (op == MULTIPLY) EACH_PAIR(Int128, int, wide_product((int64_t)a, (int64_t)b), 0);
   int64_t a_factor = (int64_t)decimal_power(scale - x->scale);
   int64_t b_factor = (int64_t)decimal_power(scale - y->scale) * (op == ADD ? 1 : -1);
-  EACH_PAIR(Int128, int, (Int128)(int64_t)a *a_factor + (Int128)(int64_t)b * b_factor, 0);
+  EACH_PAIR(Int128, int, wide_product((int64_t)a, a_factor) + wide_product((int64_t)b, b_factor),
+            0);
 }
 
 static bool arithmetic(Call *call, const Vector *args, int rows, Vector *out) {

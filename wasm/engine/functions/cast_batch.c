@@ -52,11 +52,18 @@ static bool convert_numbers(const Vector *operand, int rows, Vector *out) {
   }
 }
 
-// Whether `unscaled` at the scale of `factor` is the only such number that reads as this double.
-// It is then also what rounding the double's printed digits gives.
-ALWAYS_INLINE bool double_is_decimal(double number, double factor, double limit) {
-  double unscaled = rint(number * factor);
-  return (fabs(unscaled) < limit) & (unscaled / factor == number);
+// A double converts here if a number of the right scale reads as it. That number is then also what
+// rounding the double's printed digits gives.
+static bool doubles_to_decimals(const double *restrict from, int rows, double factor, double limit,
+                                Int128 *restrict to) {
+  int64_t wholes[BATCH_ROWS], misses = 0;
+  for (int row = 0; row < rows; row++) {
+    double unscaled = rint(from[row] * factor);
+    misses |= -(int64_t)!((fabs(unscaled) < limit) & (unscaled / factor == from[row]));
+    wholes[row] = whole_of_double(unscaled);
+  }
+  for (int row = 0; row < rows; row++) to[row] = wholes[row];
+  return !misses;
 }
 
 static bool convert_to_decimals(const Vector *operand, int rows, Vector *out) {
@@ -66,13 +73,12 @@ static bool convert_to_decimals(const Vector *operand, int rows, Vector *out) {
   int64_t limit = (int64_t)decimal_power(MIN(precision - shift, 18));
   double exact_limit = (double)(int64_t)decimal_power(MIN(precision, 15));
   switch (operand->type->id) {
-    case TYPE_INT: CONVERT(int32_t, Int128, (x < limit) & (x > -limit), (Int128)x * factor);
-    case TYPE_LONG: CONVERT(int64_t, Int128, (x < limit) & (x > -limit), (Int128)x * factor);
+    case TYPE_INT: CONVERT(int32_t, Int128, (x < limit) & (x > -limit), wide_product(x, factor));
+    case TYPE_LONG: CONVERT(int64_t, Int128, (x < limit) & (x > -limit), wide_product(x, factor));
     case TYPE_DECIMAL:
-      CONVERT(Int128, Int128, (x < limit) & (x > -limit), (Int128)(int64_t)x * factor);
+      CONVERT(Int128, Int128, (x < limit) & (x > -limit), wide_product((int64_t)x, factor));
     case TYPE_DOUBLE:
-      CONVERT(double, Int128, double_is_decimal(x, (double)factor, exact_limit),
-              (int64_t)rint(x * (double)factor));
+      return doubles_to_decimals(operand->data, rows, (double)factor, exact_limit, out->data);
     default: return false;
   }
 }
