@@ -114,9 +114,10 @@ test_fuzz() {
 test_cases() {
   build_runtime
   need_gcc
-  tests/native/check.py --variant wasm
-  engine_make asan
-  tests/native/check.py --variant asan --threads 3 tests/cases/{cache,csv,everyday}
+  engine_make native asan
+  tests/native/check.py
+  tests/native/check.py --variant wasm tests/cases/{lessons,cache,everyday}
+  tests/native/check.py --variant asan --threads 3 tests/cases/{cache,operators}
 }
 
 test_python() {
@@ -134,12 +135,13 @@ test_js() {
 test_browser() {
   need_browsers
   build_site
-  node --test --test-concurrency=2 tests/browser/*.test.js
+  node --test --test-concurrency=1 tests/browser/*.test.js
 }
 
 test_package() {
   build_runtime
-  node --test tests/package/*.test.js
+  # Installing from git builds the engine again, and need not spend a minute on shrinking it.
+  QUICK=1 node --test tests/package/*.test.js
 }
 
 run_tests() {

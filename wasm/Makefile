@@ -102,10 +102,10 @@ $(TOOLS)/bin/emcc:
 	@./toolchain.sh emscripten
 
 # Code that runs once a query, not once a row, is made small for the download, and quick to compile
-# under sanitizers.
+# for tests.
 PLANNING := analyzer dataframe optimizer physical plan scheduler session sql
 $(call objects,$(filter $(addsuffix /%,$(PLANNING:%=wasm/engine/%)),$(ENGINE_SOURCES))): \
-  FLAGS += $(if $(EMCC),-Oz,$(if $(filter asan tsan,$(VARIANT)),-O0))
+  FLAGS += $(if $(EMCC),-Oz,$(if $(filter fast,$(VARIANT)),,-O0))
 
 $(OUT)/obj/%.c.o: ../%.c Makefile | $(LIBRARIES) $(EMCC)
 	@mkdir -p $(@D)
