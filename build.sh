@@ -140,8 +140,7 @@ test_browser() {
 
 test_package() {
   build_runtime
-  # Installing from git builds the engine again, and need not spend a minute on shrinking it.
-  QUICK=1 node --test tests/package/*.test.js
+  node --test tests/package/*.test.js
 }
 
 run_tests() {

@@ -9,12 +9,7 @@
 #include "entry/native.h"
 #include "support/client.h"
 
-#ifdef __SANITIZE_THREAD__
-enum { ROUNDS = 4 };  // each takes five times as long
-#else
-enum { ROUNDS = 10 };
-#endif
-enum { STEPS = 22, MOST_RDDS = 1024, MOST_PARTITIONS = 8 };
+enum { ROUNDS = 10, STEPS = 22, MOST_RDDS = 1024, MOST_PARTITIONS = 8 };
 
 static const char *const views[][2] = {
     {"a",

@@ -62,5 +62,6 @@ test("from a git URL, it builds itself, and then runs and builds", async (t) => 
   runIn(repository, "git", "init", "--bare");
   git("add", "--all");
   git("-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "-m", "The files");
+  process.env.QUICK = "1"; // spares the minute that shrinking the engine takes
   assertRunsAndBuilds(await install(t, `git+${pathToFileURL(repository)}`));
 });
