@@ -125,6 +125,10 @@ try {
   console.log(
     `${cpus().length} cores of ${cpus()[0].model}; Chromium ${browser.browser().version()}\n`,
   );
+  // These come first, while the browser has cached nothing and a first visit is one.
+  const extras = pattern.test("extras")
+    ? await measureExtras(browser, openPage, assets, options.spark)
+    : [];
   const chosen = WORKLOADS.filter(({ group, name }) => pattern.test(group) || pattern.test(name));
   if (chosen.length)
     console.log("| Work | Larder, ms | DuckDB-Wasm, ms | Ratio | Goal |\n|---|--:|--:|--:|--:|");
@@ -135,11 +139,8 @@ try {
   }
   printGeometricMean(results);
   if (options.spark && results.some(({ workload }) => workload.spark)) compareWithSpark(results);
-  if (pattern.test("extras")) {
-    console.log("\n| Measure | Figure |\n|---|--:|");
-    for (const row of await measureExtras(browser, openPage, assets, options.spark))
-      printRow(...row);
-  }
+  if (extras.length) console.log("\n| Measure | Figure |\n|---|--:|");
+  for (const row of extras) printRow(...row);
 } finally {
   await browser.close();
   await server.close();
