@@ -46,3 +46,8 @@ ALWAYS_INLINE uint32_t bytes_mask(Bytes16 bytes) {
   return mask;
 #endif
 }
+
+// How many bytes come before the first that is marked: at most `limit`, and at most sixteen.
+ALWAYS_INLINE uint32_t bytes_before_mark(Bytes16 marks, size_t limit) {
+  return (uint32_t)__builtin_ctz(bytes_mask(marks) | 1u << MIN(limit, sizeof marks));
+}

@@ -6,21 +6,20 @@ static const char LETTERS[] = "yMdHms";
 
 bool pattern_is_plain(const Pattern *pattern) {
   unsigned seen = 0;
-  bool may_be_number = true;
+  int width_before = 0;  // of the number straight before, if there is one
   LIST_EACH(part, pattern->parts) {
     if (part.letter == PART_TEXT) {
       TRY(part.text.length == 1 && !ascii_is_digit(*part.text.bytes));
-      may_be_number = true;
+      width_before = 0;
       continue;
     }
     const char *letter = strchr(LETTERS, part.letter);
     TRY(letter && (part.letter == 'y' ? part.count == 4 : part.count <= 2));
     unsigned bit = 1u << (letter - LETTERS);
     // Numbers may touch only if both have a fixed width.
-    bool touches = part_index > 0 && pattern->parts.items[part_index - 1].letter != PART_TEXT;
-    TRY(!(seen & bit) && may_be_number && !(touches && part.count == 1));
+    TRY(!(seen & bit) && (width_before == 0 || (width_before > 1 && part.count > 1)));
     seen |= bit;
-    may_be_number = part.count > 1;
+    width_before = part.count;
   }
   return true;
 }

@@ -58,11 +58,10 @@ static void keep_run(Parser *parser) {
   keep(parser);
   for (uint32_t plain = sizeof(Bytes16); plain == sizeof(Bytes16);) {
     Bytes16 bytes = bytes_load(parser->at);
-    uint32_t meaningful = bytes_mask(
+    Bytes16 meaningful =
         (bytes == bytes_repeat(options->quote)) | (bytes == bytes_repeat(options->escape)) |
-        (bytes == bytes_repeat(*options->separator.bytes)) | (bytes == '\n') | (bytes == '\r'));
-    plain = (uint32_t)__builtin_ctz(meaningful |
-                                    1u << MIN((size_t)(parser->end - parser->at), sizeof bytes));
+        (bytes == bytes_repeat(*options->separator.bytes)) | (bytes == '\n') | (bytes == '\r');
+    plain = bytes_before_mark(meaningful, (size_t)(parser->end - parser->at));
     memcpy(parser->out, &bytes, sizeof bytes);
     parser->out += plain;
     parser->at += plain;

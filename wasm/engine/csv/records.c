@@ -67,12 +67,10 @@ static Str unescape(Str field, char quote, LineEnding ending, char *out) {
   while (at < end) {
     Bytes16 bytes = bytes_load(at);
     memcpy(out, &bytes, sizeof bytes);
-    uint32_t reach = MIN((uint32_t)(end - at), sizeof bytes);
-    uint32_t plain =
-        (uint32_t)__builtin_ctz(bytes_mask((bytes == quotes) | (bytes == returns)) | 1u << reach);
+    uint32_t plain = bytes_before_mark((bytes == quotes) | (bytes == returns), (size_t)(end - at));
     at += plain;
     out += plain;
-    if (plain == reach) continue;
+    if (at == end || plain == sizeof bytes) continue;
     bool pair = *at == quote || (ending == ENDING_CRLF && at[1] == '\n');
     *out++ = pair ? at[1] : ending == ENDING_CR ? '\n' : '\r';
     at += 1 + pair;

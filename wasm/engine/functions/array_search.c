@@ -94,7 +94,7 @@ static bool sort_array(Call *call, const Value *args, Value *out) {
 
 static bool set_of(Call *call, Items items, uint32_t spare, ValueSet *set) {
   TRY(value_set_init(set, call->arena, element_type(call), items.count + spare, call->error));
-  set->signed_zeros = set->type->id == TYPE_DOUBLE || set->type->id == TYPE_FLOAT;
+  set->signed_zeros = type_is_floating(set->type);
   for (uint32_t i = 0; i < items.count; i++) value_set_add(set, &items.items[i]);
   return true;
 }

@@ -18,8 +18,7 @@ typedef struct {
 } Cast;
 
 static const char *value_sql(const Cast *cast) {
-  bool is_float = cast->from->id == TYPE_DOUBLE || cast->from->id == TYPE_FLOAT;
-  if (is_float && !isfinite(cast->value.d))
+  if (type_is_floating(cast->from) && !isfinite(cast->value.d))
     return value_text(cast->call->arena, cast->from, cast->value, TEXT_CAST);
   Buffer text = {0};
   expr_print_literal(&text, cast->from, cast->value, PRINT_SQL);

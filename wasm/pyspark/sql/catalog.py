@@ -121,19 +121,15 @@ class Catalog:
             return False
         return True
 
+    def _drop_view(self, name: str, is_global: bool) -> bool:
+        require_text(name, "viewName")
+        return bool(self._call("drop_view", name=name, **{"global": is_global})["dropped"])
+
     def dropTempView(self, viewName: str) -> bool:
-        return bool(
-            self._call("drop_view", name=require_text(viewName, "viewName"), **{"global": False})[
-                "dropped"
-            ]
-        )
+        return self._drop_view(viewName, is_global=False)
 
     def dropGlobalTempView(self, viewName: str) -> bool:
-        return bool(
-            self._call("drop_view", name=require_text(viewName, "viewName"), **{"global": True})[
-                "dropped"
-            ]
-        )
+        return self._drop_view(viewName, is_global=True)
 
     def isCached(self, tableName: str) -> bool:
         return bool(
